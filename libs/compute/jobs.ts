@@ -1,0 +1,64 @@
+import type { Languages, Pair } from '../foundation/pairs.js';
+import type { Supervision } from '../foundation/progress.js';
+import type { ModelFiles } from '../models/model-files.js';
+import type { Recipe } from '../training/recipe.js';
+
+export interface TranslationJob extends Languages {
+  model: ModelFiles;
+  /** A version's adapter file, which never changes once written; absent for the base model. */
+  adapterPath?: string;
+  /** Segments of any length: blank, one sentence or paragraphs. */
+  texts: string[];
+  beam?: number;
+}
+
+export interface Translation {
+  text: string;
+  /** The geometric mean of the output tokens' probabilities, 0 to 1; 1 for text that bypassed the model. */
+  confidence: number;
+  warnings: string[];
+}
+
+export interface TrainingJob extends Languages {
+  model: ModelFiles;
+  /** Pairs that `startFromPath` has not seen: all of them in a first training. */
+  pairs: Pair[];
+  /** Pairs that `startFromPath` was trained on. A sample of them is replayed. */
+  earlierPairs: Pair[];
+  /** Picks the best checkpoint. */
+  validation: Pair[];
+  /** General text, of which a sample is mixed in; may be empty. */
+  general: Pair[];
+  /** The adapter to go on from. The result is a whole adapter on the base model, not a layer on this one. */
+  startFromPath?: string;
+  recipe: Recipe;
+  /** Written every few seconds and when aborted. The same job goes on from it; any other job ignores it. */
+  checkpointPath: string;
+  /** Where the finished adapter is written, atomically. */
+  outputPath: string;
+}
+
+export interface TrainingOutcome {
+  steps: number;
+  /** The step whose checkpoint was kept. */
+  bestStep: number;
+  /** The step that this run went on from; 0 unless it found its checkpoint. */
+  resumedAtStep: number;
+  /** Nats a target token on the validation pairs, before training and at `bestStep`. */
+  validationLoss: { start: number; best: number };
+  /** Domain pairs that the model could not be trained on, by reason. Nothing is cut to fit. */
+  skipped: Record<string, number>;
+  /** The revision of the text pipeline that prepared the pairs. */
+  pipelineRevision: number;
+}
+
+/** Model arithmetic, run away from the caller's thread. */
+export interface Compute {
+  /** The budget of cores that jobs share. */
+  readonly cores: number;
+  /** One translation for each text, in order. */
+  translate(job: TranslationJob, supervision?: Supervision): Promise<Translation[]>;
+  /** When aborted, settles only after the checkpoint is written. */
+  train(job: TrainingJob, supervision?: Supervision): Promise<TrainingOutcome>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,23 @@
+export interface Hypothesis {
+  /** Without the start and end tokens. */
+  tokens: number[];
+  /** The mean over `tokens` and the end token, in nats. */
+  meanLogProbability: number;
+  /** False when the search reached its length limit before any end token, which means that it looped. */
+  ended: boolean;
+}
+
+export interface SearchRequest {
+  /** The encoder's whole input: task prefix, sentence and end token. */
+  source: readonly number[];
+  beam: number;
+  /** Forbids writing any run of this many tokens twice; for a second try after a loop. */
+  noRepeatNgram?: number;
+  /** An aborted request leaves the batch at the next step, and rejects with `signal.reason`. */
+  signal?: AbortSignal;
+}
+
+/** Concurrent requests share batches, and none changes the result of another. */
+export interface Searcher {
+  search(request: SearchRequest): Promise<Hypothesis>;
+}
