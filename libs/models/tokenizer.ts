@@ -14,9 +14,9 @@ export interface Tokenizer {
   /** How many tokens `encodeSources` adds to every text: those that select the direction, and the end token. */
   readonly sourceOverhead: number;
   /** Whether the encoder would see this character (one code point) as it is. */
-  reads(character: string): boolean;
+  readonly reads: (character: string) => boolean;
   /** Whether the decoder can produce this character (one code point) as it is. */
-  writes(character: string): boolean;
+  readonly writes: (character: string) => boolean;
   /** The encoder's whole input: task prefix, text and end token. */
   encodeSources(texts: readonly string[]): Promise<number[][]>;
   /** The decoder's labels: text and end token. */

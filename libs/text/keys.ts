@@ -1,7 +1,7 @@
 import type { Pair } from '../foundation/pairs.js';
+import { INVISIBLE, normalise } from './folding.js';
 
-/** Soft hyphen, zero-width space, word joiner, byte-order mark, direction marks, and Arabic's tatweel. */
-const MEANINGLESS = /[\u00AD\u200B\u2060\uFEFF\u0640\p{Bidi_Control}]/gu;
+const TATWEEL = '\u0640';
 const ARABIC_VOWEL_MARKS = /[\u064B-\u0652\u0670]/g;
 
 /** Equal for pairs that differ only in spacing, invisible marks or Unicode composition. */
@@ -14,11 +14,13 @@ export function duplicateKey({ source, target }: Pair): string {
  * Sources with one key stay on one side of a split, so that no test segment has a near-copy in training.
  */
 export function splitKey(source: string): string {
-  const text = visibleText(source.normalize('NFKC')).toLowerCase().replaceAll(ARABIC_VOWEL_MARKS, '');
+  const text = visibleText(normalise(source, 'NFKC')).toLowerCase().replaceAll(ARABIC_VOWEL_MARKS, '');
   const bare = text.replaceAll(/[^\p{L}\p{M}\p{N}]+/gu, '').replaceAll(/\p{N}+/gu, '0');
   return bare || text;
 }
 
 function visibleText(text: string): string {
-  return text.replaceAll(MEANINGLESS, '').normalize('NFC').replaceAll(/\s+/g, ' ').trim();
+  return normalise(text.replaceAll(INVISIBLE, '').replaceAll(TATWEEL, ''), 'NFC')
+    .replaceAll(/\s+/g, ' ')
+    .trim();
 }
