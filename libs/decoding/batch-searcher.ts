@@ -1,0 +1,133 @@
+import { Beam, DEFAULT_RULES, type SearchRules } from './beam.js';
+import type { Decoder, Lane } from './decoder.js';
+import type { Hypothesis, Searcher, SearchRequest } from './hypothesis.js';
+
+interface Waiting {
+  request: SearchRequest;
+  resolve: (hypothesis: Hypothesis) => void;
+  reject: (reason: unknown) => void;
+}
+
+interface Running extends Waiting {
+  lane: Lane;
+  beam: Beam;
+}
+
+export interface BatchSettings {
+  /** How many sentences are decoded together. */
+  lanes: number;
+  rules: SearchRules;
+}
+
+const DEFAULT_SETTINGS: BatchSettings = { lanes: 16, rules: DEFAULT_RULES };
+
+/** Searches with a running batch for each beam width, which sentences join as others leave. */
+export class BatchSearcher implements Searcher {
+  readonly #batches = new Map<number, RunningBatch>();
+
+  constructor(
+    private readonly openDecoder: (beam: number) => Promise<Decoder>,
+    private readonly settings = DEFAULT_SETTINGS,
+  ) {}
+
+  search(request: SearchRequest): Promise<Hypothesis> {
+    return new Promise((resolve, reject) => {
+      const { beam } = request;
+      let batch = this.#batches.get(beam);
+      if (!batch)
+        this.#batches.set(beam, (batch = new RunningBatch(() => this.openDecoder(beam), this.settings)));
+      batch.add({ request, resolve, reject });
+    });
+  }
+}
+
+class RunningBatch {
+  #arrivals: Waiting[] = [];
+  /** Requests that arrived together, each group with its longest source last. */
+  #groups: Waiting[][] = [];
+  #joining: Waiting[] = [];
+  #running: Running[] = [];
+  #decoder: Decoder | undefined;
+  #isActive = false;
+
+  constructor(
+    private readonly openDecoder: () => Promise<Decoder>,
+    private readonly settings: BatchSettings,
+  ) {}
+
+  add(waiting: Waiting): void {
+    this.#arrivals.push(waiting);
+    if (this.#isActive) return;
+    this.#isActive = true;
+    // Lets the caller submit the rest of its sentences first, so that they can be sorted.
+    setImmediate(() => void this.#run());
+  }
+
+  async #run(): Promise<void> {
+    while (this.#arrivals.length + this.#groups.length + this.#running.length > 0) {
+      try {
+        this.#decoder ??= await this.openDecoder();
+        await this.#admit(this.#decoder);
+        if (this.#running.length === 0) continue;
+        await this.#decoder.step();
+        this.#running = this.#running.filter((running) => this.#advance(running));
+      } catch (error) {
+        // The decoder's state is unknown now; later requests get a new one.
+        const all = [this.#running, this.#joining, this.#arrivals, ...this.#groups].flat();
+        for (const { reject } of all) reject(error);
+        [this.#running, this.#joining, this.#arrivals, this.#groups, this.#decoder] = [
+          [],
+          [],
+          [],
+          [],
+          undefined,
+        ];
+      }
+    }
+    this.#isActive = false;
+  }
+
+  async #admit(decoder: Decoder): Promise<void> {
+    if (this.#arrivals.length > 0) {
+      // Sentences of like length waste little on padding, and the longest go first so that none is left alone at the end.
+      this.#groups.push(this.#arrivals.sort((a, b) => a.request.source.length - b.request.source.length));
+      this.#arrivals = [];
+    }
+    const { lanes, rules } = this.settings;
+    const free = lanes - this.#running.length;
+    // The encoder is more efficient on a few sentences than on one.
+    if (free < lanes / 4) return;
+
+    // Groups take turns, so that a short request does not wait behind a document.
+    while (this.#joining.length < free && this.#groups.length > 0) {
+      const group = this.#groups.shift()!;
+      const waiting = group.pop()!;
+      if (group.length > 0) this.#groups.push(group);
+      if (waiting.request.signal?.aborted) waiting.reject(waiting.request.signal.reason);
+      else this.#joining.push(waiting);
+    }
+    if (this.#joining.length === 0) return;
+    const joined = await decoder.join(this.#joining.map(({ request }) => request.source));
+    for (const [index, waiting] of this.#joining.entries()) {
+      this.#running.push({
+        ...waiting,
+        lane: joined[index]!,
+        beam: new Beam(waiting.request, decoder.endToken, rules),
+      });
+    }
+    this.#joining = [];
+  }
+
+  /** Whether the sentence goes on. */
+  #advance({ request, lane, beam, resolve, reject }: Running): boolean {
+    if (request.signal?.aborted) {
+      reject(request.signal.reason);
+    } else {
+      const result = beam.advance(lane);
+      if (!result) return true;
+      resolve(result);
+    }
+    lane.leave();
+    return false;
+  }
+}
