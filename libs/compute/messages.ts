@@ -1,0 +1,22 @@
+import type { Progress } from '../foundation/progress.js';
+import type { TrainingJob, TrainingOutcome, Translation, TranslationJob } from './jobs.js';
+
+/** A job, and the number of threads that its arithmetic may use. */
+export type Work = { threads: number } & (
+  | { kind: 'translate'; job: TranslationJob }
+  | { kind: 'train'; job: TrainingJob }
+);
+
+export interface Results {
+  translate: Translation[];
+  train: TrainingOutcome;
+}
+
+export type ToWorker =
+  | { type: 'start'; id: number; work: Work; reportsProgress: boolean }
+  | { type: 'abort'; id: number };
+
+export type FromWorker =
+  | { type: 'progress'; id: number; progress: Progress }
+  | { type: 'done'; id: number; result: Results[keyof Results] }
+  | { type: 'failed'; id: number; message: string; stack?: string; isInputError: boolean };

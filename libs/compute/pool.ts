@@ -1,0 +1,172 @@
+import { availableParallelism, totalmem } from 'node:os';
+import { InputError } from '../foundation/errors.js';
+import type { Progress, Supervision } from '../foundation/progress.js';
+import { Child } from './child.js';
+import { deal } from './dealing.js';
+import type { Compute, TrainingJob, TrainingOutcome, Translation, TranslationJob } from './jobs.js';
+
+export interface PoolOptions {
+  /** By default, all that this process may use. */
+  cores?: number;
+  /** How long a worker without jobs keeps its models loaded. */
+  idleMilliseconds?: number;
+}
+
+const MAX_WORKERS = 8;
+/** A worker takes about 300 MB; this leaves most of the machine to others. */
+const MEMORY_PER_WORKER = 2 ** 30;
+/** Below this much text for each worker, dealing a job out costs more than it gains. */
+const MIN_SHARE_CHARACTERS = 2000;
+/** Changing a worker's thread count reloads its model, so one stray small job does not bring that about. */
+const SMALL_JOBS_BEFORE_WIDENING = 8;
+
+/**
+ * Runs jobs in child processes, under one budget of cores. Many narrow workers give the most throughput, and
+ * one wide worker the least delay: a large job is dealt over the former, and a small one goes to the latter.
+ */
+export class ComputePool implements Compute {
+  readonly cores: number;
+  readonly #idleMilliseconds: number;
+  readonly #maxWorkers: number;
+  readonly #narrowThreads: number;
+  /** By place; the first is also the wide worker. */
+  readonly #workers: (Child | undefined)[] = [];
+  readonly #children = new Set<Child>();
+  /** Small jobs still to be served narrow, since the last large one. */
+  #narrowJobsLeft = 0;
+  #largeJobs = 0;
+  #training: Promise<void> | undefined;
+  #isClosed = false;
+
+  constructor({ cores = availableParallelism(), idleMilliseconds = 120_000 }: PoolOptions = {}) {
+    if (!Number.isInteger(cores) || cores < 1) {
+      throw new InputError(`The number of cores must be a whole number, 1 or more; found ${cores}.`);
+    }
+    this.cores = cores;
+    this.#idleMilliseconds = idleMilliseconds;
+    const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+    const affordable = Math.min(MAX_WORKERS, Math.max(1, Math.round(memory / MEMORY_PER_WORKER)));
+    this.#narrowThreads = Math.ceil(cores / affordable);
+    this.#maxWorkers = Math.floor(cores / this.#narrowThreads);
+  }
+
+  /** Starts a child now, so that its start-up overlaps the caller's. The first job, of either kind, takes it. */
+  warmUp(): void {
+    this.#worker(0);
+  }
+
+  async translate(job: TranslationJob, supervision: Supervision = {}): Promise<Translation[]> {
+    supervision.signal?.throwIfAborted();
+    if (job.texts.length === 0) return [];
+    if (!this.#training && this.#isLarge(job)) return this.#translateDealt(job, supervision);
+
+    if (this.#largeJobs === 0) this.#narrowJobsLeft--;
+    const isNarrow = this.#training !== undefined || this.#largeJobs > 0 || this.#narrowJobsLeft >= 0;
+    const threads = isNarrow ? this.#narrowThreads : this.cores;
+    return this.#worker(0).run({ kind: 'translate', job, threads }, supervision);
+  }
+
+  /** Trainings take turns, since each uses every core. */
+  async train(job: TrainingJob, supervision: Supervision = {}): Promise<TrainingOutcome> {
+    supervision.signal?.throwIfAborted();
+    while (this.#training) await endOrAbort(this.#training, supervision.signal);
+    const child = this.#takeUnusedWorker() ?? this.#spawn();
+    this.#training = child.ended.then(() => (this.#training = undefined));
+    try {
+      return await child.run({ kind: 'train', job, threads: this.cores }, supervision);
+    } finally {
+      await child.stop();
+    }
+  }
+
+  /** Aborts all jobs; a training writes its checkpoint first. */
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await Promise.all([...this.#children].map((child) => child.stop()));
+  }
+
+  #isLarge({ texts }: TranslationJob): boolean {
+    const characters = texts.reduce((sum, text) => sum + text.length, 0);
+    const workers = this.#maxWorkers;
+    return workers > 1 && texts.length >= 2 * workers && characters >= MIN_SHARE_CHARACTERS * workers;
+  }
+
+  async #translateDealt(job: TranslationJob, { signal, onProgress }: Supervision): Promise<Translation[]> {
+    const shares = deal(job.texts, this.#maxWorkers);
+    const reporters = onProgress && sumProgress(shares.length, job.texts.length, onProgress);
+    const translations = Array.from<Translation>({ length: job.texts.length });
+    const siblings = new AbortController();
+    const abort = (): void => siblings.abort(signal?.reason);
+    signal?.addEventListener('abort', abort);
+    this.#largeJobs++;
+    this.#narrowJobsLeft = SMALL_JOBS_BEFORE_WIDENING;
+
+    const runShare = async (indices: number[], place: number): Promise<void> => {
+      const texts = indices.map((index) => job.texts[index]!);
+      const results = await this.#worker(place).run(
+        { kind: 'translate', job: { ...job, texts }, threads: this.#narrowThreads },
+        { signal: siblings.signal, onProgress: reporters?.[place] },
+      );
+      for (const [at, index] of indices.entries()) translations[index] = results[at]!;
+    };
+    await Promise.all(
+      shares.map((indices, place) =>
+        runShare(indices, place).catch((error: unknown) => siblings.abort(error)),
+      ),
+    );
+    this.#largeJobs--;
+    signal?.removeEventListener('abort', abort);
+    siblings.signal.throwIfAborted();
+    return translations;
+  }
+
+  /** The worker in this place, started anew if it has crashed or ended. */
+  #worker(place: number): Child {
+    const worker = this.#workers[place];
+    return worker?.isOpen ? worker : (this.#workers[place] = this.#spawn());
+  }
+
+  #takeUnusedWorker(): Child | undefined {
+    const worker = this.#workers[0];
+    if (!worker?.isUnused) return undefined;
+    this.#workers[0] = undefined;
+    return worker;
+  }
+
+  #spawn(): Child {
+    if (this.#isClosed) throw new Error('The compute pool is closed.');
+    const child = new Child(this.#idleMilliseconds);
+    this.#children.add(child);
+    void child.ended.then(() => this.#children.delete(child));
+    return child;
+  }
+}
+
+/** A listener for each share of a job. Segments are summed; other stages are the same in every worker. */
+function sumProgress(
+  shares: number,
+  total: number,
+  onProgress: (progress: Progress) => void,
+): ((progress: Progress) => void)[] {
+  const done = Array.from({ length: shares }, () => 0);
+  return done.map((_, place) => (progress) => {
+    if (progress.unit === 'segments') {
+      done[place] = progress.done;
+      onProgress({ ...progress, done: done.reduce((sum, count) => sum + count), total });
+    } else if (place === 0) {
+      onProgress(progress);
+    }
+  });
+}
+
+async function endOrAbort(end: Promise<void>, signal: AbortSignal | undefined): Promise<void> {
+  await new Promise<void>((resolve) => {
+    const wake = (): void => {
+      signal?.removeEventListener('abort', wake);
+      resolve();
+    };
+    signal?.addEventListener('abort', wake);
+    void end.then(wake);
+  });
+  signal?.throwIfAborted();
+}
