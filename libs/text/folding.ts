@@ -16,6 +16,9 @@ const PLAIN_FORMS = table({
   ffl: 'ﬄ',
 });
 
+/** As in `naïve`; a capitalised word is more likely a name. */
+const DIAERESIS = /[ëï](?<=(?<!\p{L})[a-z]{1,20}.)/gu;
+
 /** Nearest forms that Unicode's decompositions do not give. */
 const NEAREST_FORMS = table({
   oe: 'œ',
@@ -52,7 +55,10 @@ export function normalise(text: string, form: 'NFC' | 'NFKC'): string {
 export function foldTypography(text: string, alphabet: Alphabet): string {
   if (spells(alphabet, text)) return text;
   const visible = normalise(text.replaceAll(INVISIBLE, ''), 'NFC').replaceAll(/[\s\u0085]/g, ' ');
-  return replaceUnknown(visible, alphabet, (character) => PLAIN_FORMS.get(character));
+  const plain = visible.replaceAll(DIAERESIS, (vowel) =>
+    alphabet(vowel) ? vowel : vowel.normalize('NFD')[0]!,
+  );
+  return replaceUnknown(plain, alphabet, (character) => PLAIN_FORMS.get(character));
 }
 
 /** The nearest spelling in the alphabet, as `Ê` to `E` and `œ` to `oe`; undefined when there is none. */

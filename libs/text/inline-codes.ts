@@ -13,7 +13,7 @@ const PATTERNS = {
   mail: /(?<![\w.+%-])[\w.+%-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}/,
   template: /\{\{\{?[^{}\n]{1,200}\}\}\}?|[$#%]?\{[^{}\n]{0,200}\}/,
   printf:
-    /(?<!\d)%(?:\d{1,2}\$|\(\w{1,60}\))?[-+#0']{0,3}(?:\d{1,3}|\*)?(?:\.(?:\d{1,3}|\*))?(?:hh|ll|[hlLzjt])?[diouxXeEfFgGcsp@r](?![a-z]{2})/,
+    /(?<!\d)%(?:\d{1,2}\$|\(\w{1,60}\))?[-+#0']{0,3}(?:\d{1,3}|\*)?(?:\.(?:\d{1,3}|\*))?(?:hh|ll|[hlLzjt])?[diouxXeEfFgGcsp@r]/,
   variable: /%[A-Z_][A-Z\d_]{1,60}%|(?<![\d%])%\d{1,2}(?!\d)|%%|\$[A-Z_][A-Z\d_]{1,60}\b/,
   name: /#[A-Z][A-Z\d_]{0,60}#/,
   path: /(?<![\w~])(?:~\/|[A-Za-z]:\\|\\\\)(?:[\w./\\-]{0,400}[\w/\\])?|\\[nrt]/,
@@ -22,9 +22,6 @@ const PATTERNS = {
 };
 const KINDS = Object.keys(PATTERNS) as (keyof typeof PATTERNS)[];
 const INLINE_CODE = new RegExp(KINDS.map((kind) => `(?<${kind}>${PATTERNS[kind].source})`).join('|'), 'g');
-
-/** Codes that a model copies as reliably as a stand-in, when it can spell them. */
-const SPELLED_KINDS = new Set(['name']);
 
 const ENTITIES = new Map(Object.entries({ '&amp;': '&', '&gt;': '>', '&quot;': '"', '&nbsp;': ' ' }));
 const BLOCK_TAG = /^<\/?(?:br|hr|p|div|li|[uod]l|d[td]|t[rdh]|table|h[1-6]|blockquote)[\s/>]/i;
@@ -58,7 +55,7 @@ function piecesOf(kind: keyof typeof PATTERNS, text: string): Piece[] {
   if (open && prose && close) {
     return [{ text: open, role: 'open' }, ...findInlineCodes(prose), { text: close, role: 'close' }];
   }
-  return [{ text, role: 'atom', spelling: SPELLED_KINDS.has(kind) ? text : undefined }];
+  return [{ text, role: text.startsWith('....') ? 'aside' : 'atom' }];
 }
 
 function tagRole(tag: string): Span['role'] {

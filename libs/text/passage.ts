@@ -3,11 +3,10 @@ export interface Span {
   text: string;
   /**
    * `open` and `close` enclose words that are translated; `break` ends a sentence, as `<br>` does;
-   * an `emoji` has no part in the grammar; an `atom` stands where a word could.
+   * an `aside` (an emoji, an ellipsis) has no part in the grammar;
+   * an `atom` stands where a word could.
    */
-  role: 'open' | 'close' | 'break' | 'emoji' | 'atom';
-  /** A form that the model can read and is likely to copy, which tells it more than a numbered stand-in. */
-  spelling?: string;
+  role: 'open' | 'close' | 'break' | 'aside' | 'atom';
   /** Set on words that are kept only because the vocabulary lacks their letters. */
   isWords?: boolean;
 }
@@ -63,15 +62,13 @@ export function peel(passage: Passage): [before: Passage, core: Passage, after: 
   const partner = partners(spans);
   let [start, end, first, last] = [0, skeleton.length, 0, spans.length - 1];
   const isMark = (offset: number): boolean => [SPAN_MARK, BREAK_MARK].includes(skeleton.charAt(offset));
-  const isLoose = (span: Span, neighbour = ''): boolean =>
-    span.role === 'emoji' ? !/[\p{L}\p{N}]/u.test(neighbour) : span.role !== 'atom' && !partner.has(span);
+  const isLoose = (span: Span): boolean => span.role !== 'atom' && !partner.has(span);
 
   while (start < end) {
     if (BLANK.test(skeleton[start]!)) start++;
     else if (BLANK.test(skeleton[end - 1]!)) end--;
-    else if (isMark(start) && isLoose(spans[first]!, skeleton[start + 1]))
-      [start, first] = [start + 1, first + 1];
-    else if (isMark(end - 1) && isLoose(spans[last]!, skeleton[end - 2])) [end, last] = [end - 1, last - 1];
+    else if (isMark(start) && isLoose(spans[first]!)) [start, first] = [start + 1, first + 1];
+    else if (isMark(end - 1) && isLoose(spans[last]!)) [end, last] = [end - 1, last - 1];
     else if (isMark(start) && isMark(end - 1) && partner.get(spans[first]!) === spans[last]) {
       [start, end, first, last] = [start + 1, end - 1, first + 1, last - 1];
     } else break;

@@ -1,11 +1,11 @@
-import { type Alphabet, foldTypography, nearestSpelling, spells } from './folding.js';
+import { type Alphabet, foldTypography, spells } from './folding.js';
 import { findInlineCodes, type Piece } from './inline-codes.js';
 import { BREAK_MARK, MARKS, type Passage, type Span, SPAN_MARK } from './passage.js';
 
 /** A word, or any other character with the marks, joiners and modifiers that make one glyph of it. */
 const UNIT =
   /\p{L}(?:[\p{L}\p{M}\u00AD]|\u200C|\u200D)*|\S(?:[\p{M}\p{Emoji_Modifier}\u{E0020}-\u{E007F}]|\u200D)*/gu;
-const EMOJI = /^(?![™©®])[\p{Extended_Pictographic}\p{Regional_Indicator}]/u;
+const ASIDE = /^(?![™©®])[…\p{Extended_Pictographic}\p{Regional_Indicator}]/u;
 
 /**
  * Takes out of `text` all that must not depend on the model: inline codes, and characters that `alphabet`
@@ -40,14 +40,12 @@ function findUnknownCharacters(text: string, alphabet: Alphabet): Piece[] {
   }
   const pieces = runs.flatMap(({ start, end }, index) => [
     text.slice(runs[index - 1]?.end ?? 0, start),
-    toSpan(text.slice(start, end), alphabet),
+    toSpan(text.slice(start, end)),
   ]);
   return [...pieces, text.slice(runs.at(-1)?.end ?? 0)];
 }
 
-function toSpan(text: string, alphabet: Alphabet): Span {
+function toSpan(text: string): Span {
   const isWords = /\p{L}/u.test(text);
-  if (EMOJI.test(text) && !isWords) return { text, role: 'emoji' };
-  const readable = /^(?:…|\p{L}[\p{L}\p{M} ]{2,40})$/u.test(text);
-  return { text, role: 'atom', isWords, spelling: readable ? nearestSpelling(text, alphabet) : undefined };
+  return { text, role: ASIDE.test(text) && !isWords ? 'aside' : 'atom', isWords };
 }

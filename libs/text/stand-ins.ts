@@ -1,4 +1,4 @@
-import { type Alphabet, foldTypography, spells } from './folding.js';
+import { type Alphabet, foldTypography } from './folding.js';
 import { plainText } from './inline-codes.js';
 import { MARKS, partners, type Passage, type Span } from './passage.js';
 
@@ -17,38 +17,22 @@ export interface Slot {
   paddedAfter: boolean;
 }
 
-const numbered = (number: number): string => `X${number}`;
-const NUMBERED = /X\d+/g;
-/** Bounds the searches for collisions in one passage. */
-const MAX_SPELLINGS = 16;
+/** The model copies these more reliably than `#1` or `[1]`, and than a placeholder that it could spell. */
+const standInFor = (number: number): string => `X${number}`;
+const STAND_IN = /X\d+/g;
 const WORD_LIKE = /[\p{L}\p{N}\uFFFB\uFFFC]/u;
 
-/**
- * Writes a stand-in for each span: its own spelling where it has one and `style` allows, else a numbered one.
- * No stand-in occurs in the rest of the text.
- */
-export function mask(passage: Passage, alphabet: Alphabet, style: 'spelled' | 'numbered'): Masked {
-  const skeleton = foldTypography(passage.skeleton, alphabet);
-  const visible = skeleton + passage.spans.map(({ spelling }) => ` ${spelling ?? ''}`).join('');
-  const taken = new Set(visible.match(NUMBERED));
-  const owners = new Map<string, string>();
+/** Writes a stand-in for each span, passing over any that the text itself holds. */
+export function mask({ skeleton: original, spans }: Passage, alphabet: Alphabet): Masked {
+  const skeleton = foldTypography(original, alphabet);
+  const taken = new Set(skeleton.match(STAND_IN));
   let number = 0;
-  const standIns = passage.spans.map(({ text, spelling }) => {
-    const isFree =
-      style === 'spelled' &&
-      spelling &&
-      (owners.has(spelling)
-        ? owners.get(spelling) === text
-        : owners.size < MAX_SPELLINGS && spells(alphabet, spelling) && !skeleton.includes(spelling));
-    if (isFree) {
-      owners.set(spelling, text);
-      return spelling;
-    }
+  const standIns = spans.map(() => {
     do number++;
-    while (taken.has(numbered(number)));
-    return numbered(number);
+    while (taken.has(standInFor(number)));
+    return standInFor(number);
   });
-  return fill({ skeleton, spans: passage.spans }, standIns);
+  return fill({ skeleton, spans }, standIns);
 }
 
 /**
@@ -87,8 +71,8 @@ function fill({ skeleton, spans }: Passage, standIns: readonly string[]): Masked
   const slots: Slot[] = [];
   const text = skeleton.replaceAll(MARKS, (_, offset: number) => {
     const [span, standIn] = [spans[slots.length]!, standIns[slots.length]!];
-    const paddedBefore = /^[\p{L}\p{N}]/u.test(standIn) && WORD_LIKE.test(skeleton.charAt(offset - 1));
-    const paddedAfter = /[\p{L}\p{N}]$/u.test(standIn) && WORD_LIKE.test(skeleton.charAt(offset + 1));
+    const paddedBefore = WORD_LIKE.test(skeleton.charAt(offset - 1));
+    const paddedAfter = WORD_LIKE.test(skeleton.charAt(offset + 1));
     slots.push({ span, standIn, paddedBefore, paddedAfter });
     return `${paddedBefore ? ' ' : ''}${standIn}${paddedAfter ? ' ' : ''}`;
   });
@@ -98,23 +82,20 @@ function fill({ skeleton, spans }: Passage, standIns: readonly string[]): Masked
 /** Puts the spans back. Undefined unless the translation holds each stand-in exactly once, and invents none. */
 export function unmask(translation: string, masked: Masked): string | undefined {
   if (masked.slots.length === 0) return translation;
-  const waiting = queues(masked.slots, ({ standIn }) => standIn);
-  const usersOwn = new Set(masked.text.match(NUMBERED));
-  const spellings = [...waiting.keys()].filter((standIn) => standIn.match(NUMBERED)?.[0] !== standIn);
-  const alternatives = spellings.sort((a, b) => b.length - a.length).map(escapePattern);
-
+  const byStandIn = new Map(masked.slots.map((slot) => [slot.standIn, slot]));
+  const shown = new Set(masked.text.match(STAND_IN));
   const found: Slot[] = [];
   const gaps: string[] = [];
   let from = 0;
-  for (const match of translation.matchAll(new RegExp([...alternatives, NUMBERED.source].join('|'), 'g'))) {
-    if (!waiting.has(match[0]) && usersOwn.has(match[0])) continue;
-    const slot = waiting.get(match[0])?.pop();
-    if (!slot) return undefined;
+  for (const { 0: standIn, index } of translation.matchAll(STAND_IN)) {
+    if (!shown.has(standIn)) return undefined;
+    const slot = byStandIn.get(standIn);
+    if (!slot) continue;
     found.push(slot);
-    gaps.push(translation.slice(from, match.index));
-    from = match.index + match[0].length;
+    gaps.push(translation.slice(from, index));
+    from = index + standIn.length;
   }
-  if (found.length < masked.slots.length) return undefined;
+  if (found.length !== masked.slots.length || new Set(found).size < found.length) return undefined;
   gaps.push(translation.slice(from));
 
   const slots = keepNesting(found, masked.slots);
@@ -137,8 +118,4 @@ function keepNesting(found: Slot[], original: Slot[]): Slot[] {
   const actual = partners(found.map(({ span }) => span));
   if (tags.every(({ span }) => wanted.has(span) && wanted.get(span) === actual.get(span))) return found;
   return found.map((slot) => (isTag(slot) ? tags.shift()! : slot));
-}
-
-function escapePattern(text: string): string {
-  return text.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&');
 }

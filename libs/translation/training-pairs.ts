@@ -89,7 +89,7 @@ function maskPair(tokenizer: Tokenizer, pair: PassagePair): Pair | Reason {
   const [, sourceCore] = peel(pair.source);
   const [, targetCore] = peel(pair.target);
   if (!hasWords(sourceCore) || !hasWords(targetCore)) return 'no words';
-  const source = mask(sourceCore, tokenizer.reads, 'spelled');
+  const source = mask(sourceCore, tokenizer.reads);
   const masked = maskAlike(targetCore, source);
   if (masked === undefined) return 'placeholders differ';
   const { writes } = tokenizer;

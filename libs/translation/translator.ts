@@ -22,7 +22,7 @@ export const WARNINGS = {
 
 const DEFAULT_BEAM = 4;
 /** t5-small collapses after about 110 target tokens, and French takes up to half as many again as English. */
-const MAX_SOURCE_TOKENS = 72;
+const MAX_SOURCE_TOKENS = 64;
 /** Long enough for the phrases that honest text repeats. */
 const NO_REPEAT_NGRAM = 4;
 
@@ -81,7 +81,7 @@ class Call {
   async start(passages: Passage[], extent: Extent): Promise<Promise<Rendering>[]> {
     const parts = passages.map((passage) => {
       const [before, core, after] = peel(passage);
-      return { before, core, after, masked: hasWords(core) && mask(core, this.tokenizer.reads, 'spelled') };
+      return { before, core, after, masked: hasWords(core) && mask(core, this.tokenizer.reads) };
     });
     const inputs = [...new Set(parts.flatMap(({ masked }) => (masked ? masked.text : [])))];
     const encoded = await this.tokenizer.encodeSources(inputs);
@@ -101,25 +101,16 @@ class Call {
       return this.#inHalves(core, extent);
     const output = await this.#search(masked.text, source);
     if (!output) return kept(core, WARNINGS.untranslated);
-    return (
-      this.#finish(output, masked, extent) ??
-      (await this.#withNumberedStandIns(core, masked, extent)) ??
-      this.#betweenSpans(core, extent)
-    );
+    let text = raiseInitial(output.text, masked.text, this.tokenizer.writes);
+    if (extent === 'fragment' && !masked.text.endsWith('.')) text = text.replace(/(?<=[^.])\.$/, '');
+    const restored = unmask(text, masked);
+    return restored === undefined ? this.#betweenSpans(core, extent) : { ...output, text: restored };
   }
 
   async #inHalves(core: Passage, extent: Extent): Promise<Rendering> {
     const { start, end } = middleGap(core.skeleton);
     const [left, gap, right] = cut(core, [start, end]) as [Passage, Passage, Passage];
     return join([this.#all([left], 'fragment'), verbatim(gap), this.#all([right], extent)]);
-  }
-
-  async #withNumberedStandIns(core: Passage, tried: Masked, extent: Extent): Promise<Rendering | undefined> {
-    const masked = mask(core, this.tokenizer.reads, 'numbered');
-    if (masked.text === tried.text) return undefined;
-    const [source] = await this.tokenizer.encodeSources([masked.text]);
-    const output = await this.#search(masked.text, source!);
-    return output && this.#finish(output, masked, extent);
   }
 
   /** The last resort, which cannot lose a span because the model sees none. */
@@ -138,13 +129,6 @@ class Call {
 
   async #all(passages: Passage[], extent: Extent): Promise<Rendering> {
     return join(await this.start(passages, extent));
-  }
-
-  #finish(output: Rendering, masked: Masked, extent: Extent): Rendering | undefined {
-    let text = raiseInitial(output.text, masked.text, this.tokenizer.writes);
-    if (extent === 'fragment' && !masked.text.endsWith('.')) text = text.replace(/(?<=[^.])\.$/, '');
-    const restored = unmask(text, masked);
-    return restored === undefined ? undefined : { ...output, text: restored };
   }
 
   /** Undefined when the model loops twice, or writes nothing. */

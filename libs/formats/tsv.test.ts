@@ -1,0 +1,107 @@
+import { Readable } from 'node:stream';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { InputError } from '../foundation/errors.js';
+import { readLines } from './lines.js';
+import { readTsv, writeTsv } from './tsv.js';
+
+async function collect<T>(items: AsyncIterable<T>): Promise<T[]> {
+  const all: T[] = [];
+  for await (const item of items) all.push(item);
+  return all;
+}
+
+function chunked(content: string | Buffer, size = 3): Readable {
+  const bytes = Buffer.from(content);
+  const count = Math.ceil(bytes.length / size);
+  return Readable.from(Array.from({ length: count }, (_, at) => bytes.subarray(at * size, (at + 1) * size)));
+}
+
+const pairsOf = async (content: string | Buffer, size?: number) =>
+  (await collect(readTsv(chunked(content, size), 'memory.tsv'))).map(({ source, target }) => ({
+    source,
+    target,
+  }));
+
+describe('readLines', () => {
+  test.each([
+    ['', []],
+    ['\uFEFF', []],
+    ['\n', ['']],
+    ['\uFEFFone\r\n\r\n two \u2028 \nčaj', ['one', '', ' two \u2028 ', 'čaj']],
+  ])('%j', async (content, lines) => {
+    expect(await collect(readLines(chunked(content), 'text'))).toEqual(lines);
+  });
+
+  test('refuses an endless line without reading on', async () => {
+    const endless = Readable.from(
+      (function* () {
+        yield Buffer.from('short\n');
+        for (;;) yield Buffer.alloc(65_536, 'a');
+      })(),
+    );
+    await expect(collect(readLines(endless, 'text'))).rejects.toThrow(
+      'text, line 2: the line is longer than 1 MB',
+    );
+  });
+});
+
+describe('readTsv', () => {
+  const clean = '"Open" it\t„Öffnen“\nSay "hi\tSag "hallo\n';
+
+  test.each([
+    ['clean', clean],
+    ['a byte-order mark', `\uFEFF${clean}`],
+    ['CRLF', clean.replaceAll('\n', '\r\n')],
+    ['CR', clean.replaceAll('\n', '\r')],
+    ['no last line end', clean.trimEnd()],
+    ['blank rows', `\n\t\n${clean.replaceAll('\n', '\n \n')}`],
+    ['empty last columns', clean.replaceAll('\n', '\t\t\n')],
+    ['a header', `Source\tTarget\n${clean}`],
+  ])('%s', async (_, content) => {
+    expect(await pairsOf(content)).toEqual([
+      { source: '"Open" it', target: '„Öffnen“' },
+      { source: 'Say "hi', target: 'Sag "hallo' },
+    ]);
+  });
+
+  test('counts blank rows in line numbers, and keeps a language name that is a pair', async () => {
+    const rows = await collect(readTsv(chunked('\nGerman\tDeutsch\n\nTea\t\n'), 'memory.tsv'));
+    expect(rows).toEqual([
+      { line: 2, source: 'German', target: 'Deutsch' },
+      { line: 4, source: 'Tea', target: '' },
+    ]);
+  });
+
+  test.each([
+    ['', 'memory.tsv is empty'],
+    ['source\ttarget\n\n', 'memory.tsv is empty'],
+    [`${clean}Tea;Tee\n`, 'memory.tsv, line 3: found one column'],
+    [`${clean}7\tTea\tTee\n`, 'memory.tsv, line 3: found 3 columns'],
+    [`de-DE\ten-US\n${clean}`, 'line 1: "de-DE" and "en-US" look like column names'],
+    [`English\tFrançais\n${clean}`, 'look like column names'],
+    [`target\tsource\n${clean}`, 'look like column names'],
+    [Buffer.from('Tea\tTee\nCoffee\tCafé\n', 'latin1'), 'line 2: these bytes are not UTF-8'],
+    [Buffer.from('Tea\tTee\n', 'utf16le'), 'line 1: found a NUL byte'],
+  ])('refuses %j', async (content, message) => {
+    await expect(pairsOf(content)).rejects.toThrow(InputError);
+    await expect(pairsOf(content)).rejects.toThrow(message);
+  });
+});
+
+describe('writeTsv', () => {
+  test('is read back, however the bytes arrive', async () => {
+    const text = fc.string({ unit: 'grapheme' }).map((tail) => `"${tail}`);
+    const pairs = fc.array(fc.record({ source: text, target: text }), { minLength: 1 });
+    await fc.assert(
+      fc.asyncProperty(pairs, fc.integer({ min: 1, max: 40 }), async (written, size) => {
+        expect(await pairsOf((await collect(writeTsv(written))).join(''), size)).toEqual(written);
+      }),
+      { seed: 1 },
+    );
+  });
+
+  test('keeps a pair on one row', async () => {
+    expect(await collect(writeTsv([{ source: 'a\tb\r\nc', target: 'd\u2028e' }]))).toEqual(['a b c\td e\n']);
+  });
+});
