@@ -17,7 +17,8 @@ export class Child {
   readonly #pending = new Map<number, Pending>();
   readonly #idleTimer: NodeJS.Timeout;
   #jobsStarted = 0;
-  #state: 'open' | 'stopping' | 'ended' = 'open';
+  #threads: number | undefined;
+  #state: 'open' | 'retiring' | 'stopping' | 'ended' = 'open';
 
   constructor(idleMilliseconds: number) {
     this.#process = fork(installedPath('dist/libs/compute/worker.js'), {
@@ -43,13 +44,15 @@ export class Child {
     return this.#state === 'open';
   }
 
-  get isUnused(): boolean {
-    return this.isOpen && this.#jobsStarted === 0;
+  /** Fixed by the first job; undefined until then. */
+  get threads(): number | undefined {
+    return this.#threads;
   }
 
   /** An aborted job settles only once the worker has let go of it. */
   async run<W extends Work>(work: W, { signal, onProgress }: Supervision): Promise<Results[W['kind']]> {
     signal?.throwIfAborted();
+    this.#threads ??= work.threads;
     const id = this.#jobsStarted++;
     const abort = (): void => this.#send({ type: 'abort', id });
     signal?.addEventListener('abort', abort);
@@ -65,9 +68,16 @@ export class Child {
     }
   }
 
+  /** Ends the process once its jobs are done. */
+  retire(): void {
+    if (!this.isOpen) return;
+    this.#state = 'retiring';
+    this.#settle();
+  }
+
   /** Aborts the jobs, waits for them to let go, and ends the process. */
   stop(): Promise<void> {
-    if (this.#state === 'open') {
+    if (this.#state === 'open' || this.#state === 'retiring') {
       this.#state = 'stopping';
       for (const id of this.#pending.keys()) this.#send({ type: 'abort', id });
       this.#settle();
@@ -91,7 +101,9 @@ export class Child {
     error.stack = message.stack ?? error.stack;
     fail(
       pending,
-      this.isOpen ? error : new Error('The job was stopped, because the compute pool was closed.'),
+      this.#state !== 'stopping'
+        ? error
+        : new Error('The job was stopped, because the compute pool was closed.'),
     );
   }
 

@@ -90,7 +90,7 @@ describe('translating', () => {
       { ...base, texts },
       { onProgress: (progress) => reports.push(progress) },
     );
-    expect(await workers()).toHaveLength(2);
+    await expect.poll(() => workers()).toHaveLength(2);
     expect(dealt.slice(0, 6).map(({ text }) => text)).toEqual(alone.flat().map(({ text }) => text));
     expect(reports.at(-1)).toMatchObject({ done: 48, total: 48, unit: 'segments' });
 
@@ -109,6 +109,7 @@ describe('translating', () => {
     const supervision = { signal: controller.signal, onProgress: () => controller.abort('enough') };
     await expect(pool.translate({ ...base, texts: sources }, supervision)).rejects.toBe('enough');
 
+    await expect.poll(() => workers()).toHaveLength(2);
     const pids = await workers();
     for (const pid of pids) process.kill(pid, 'SIGINT');
     expect((await pool.translate(small))[0]!.text).toBe('Le train est en retard.');

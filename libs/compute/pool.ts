@@ -13,11 +13,11 @@ export interface PoolOptions {
 }
 
 const MAX_WORKERS = 8;
-/** A worker takes about 300 MB; this leaves most of the machine to others. */
+/** A busy worker takes up to about 450 MB; this leaves most of the machine to others. */
 const MEMORY_PER_WORKER = 2 ** 30;
 /** Below this much text for each worker, dealing a job out costs more than it gains. */
 const MIN_SHARE_CHARACTERS = 2000;
-/** Changing a worker's thread count reloads its model, so one stray small job does not bring that about. */
+/** A change of width starts new workers, so a few stray small jobs do not bring one about. */
 const SMALL_JOBS_BEFORE_WIDENING = 8;
 
 /**
@@ -29,8 +29,8 @@ export class ComputePool implements Compute {
   readonly #idleMilliseconds: number;
   readonly #maxWorkers: number;
   readonly #narrowThreads: number;
-  /** By place; the first is also the wide worker. */
-  readonly #workers: (Child | undefined)[] = [];
+  /** All of one width, since both kinds together would take too much memory. */
+  #workers: Child[] = [];
   readonly #children = new Set<Child>();
   /** Small jobs still to be served narrow, since the last large one. */
   #narrowJobsLeft = 0;
@@ -52,7 +52,7 @@ export class ComputePool implements Compute {
 
   /** Starts a child now, so that its start-up overlaps the caller's. The first job, of either kind, takes it. */
   warmUp(): void {
-    this.#worker(0);
+    if (!this.#workers[0]?.isOpen) this.#workers[0] = this.#spawn();
   }
 
   async translate(job: TranslationJob, supervision: Supervision = {}): Promise<Translation[]> {
@@ -63,7 +63,7 @@ export class ComputePool implements Compute {
     if (this.#largeJobs === 0) this.#narrowJobsLeft--;
     const isNarrow = this.#training !== undefined || this.#largeJobs > 0 || this.#narrowJobsLeft >= 0;
     const threads = isNarrow ? this.#narrowThreads : this.cores;
-    return this.#worker(0).run({ kind: 'translate', job, threads }, supervision);
+    return this.#worker(0, threads).run({ kind: 'translate', job, threads }, supervision);
   }
 
   /** Trainings take turns, since each uses every core. */
@@ -103,7 +103,7 @@ export class ComputePool implements Compute {
 
     const runShare = async (indices: number[], place: number): Promise<void> => {
       const texts = indices.map((index) => job.texts[index]!);
-      const results = await this.#worker(place).run(
+      const results = await this.#worker(place, this.#narrowThreads).run(
         { kind: 'translate', job: { ...job, texts }, threads: this.#narrowThreads },
         { signal: siblings.signal, onProgress: reporters?.[place] },
       );
@@ -121,16 +121,18 @@ export class ComputePool implements Compute {
   }
 
   /** The worker in this place, started anew if it has crashed or ended. */
-  #worker(place: number): Child {
+  #worker(place: number, threads: number): Child {
+    if (this.#workers.some((worker) => (worker.threads ?? threads) !== threads)) {
+      for (const worker of this.#workers) worker.retire();
+      this.#workers = [];
+    }
     const worker = this.#workers[place];
     return worker?.isOpen ? worker : (this.#workers[place] = this.#spawn());
   }
 
   #takeUnusedWorker(): Child | undefined {
-    const worker = this.#workers[0];
-    if (!worker?.isUnused) return undefined;
-    this.#workers[0] = undefined;
-    return worker;
+    const [first] = this.#workers;
+    return first?.isOpen && first.threads === undefined ? this.#workers.shift() : undefined;
   }
 
   #spawn(): Child {

@@ -19,14 +19,8 @@ process.on('message', (message: ToWorker) => {
 const engineModule = import('../translation/engine.js');
 const running = new Map<number, AbortController>();
 
-interface Lease {
-  threads: number;
-  engine: Promise<Engine>;
-  jobs: number;
-}
-
-/** An engine's thread count is fixed and its weights are large, so one is kept, and replaced when it must be. */
-let current: Lease | undefined;
+/** Made by the first job. The pool sends a worker only jobs of one thread count. */
+let engine: Promise<Engine> | undefined;
 
 async function run({ id, work, reportsProgress }: Extract<ToWorker, { type: 'start' }>): Promise<void> {
   const controller = new AbortController();
@@ -34,12 +28,11 @@ async function run({ id, work, reportsProgress }: Extract<ToWorker, { type: 'sta
   setMaxListeners(0, controller.signal);
   running.set(id, controller);
   const supervision = { signal: controller.signal, onProgress: reportsProgress ? reporter(id) : undefined };
-  const lease = acquire(work.threads);
+  engine ??= engineModule.then(({ Engine }) => new Engine({ threads: work.threads }));
   try {
-    const engine = await lease.engine;
     const result = await (work.kind === 'translate'
-      ? engine.translate(work.job, supervision)
-      : engine.train(work.job, supervision));
+      ? (await engine).translate(work.job, supervision)
+      : (await engine).train(work.job, supervision));
     send({ type: 'done', id, result });
   } catch (error) {
     const stack = error instanceof Error ? error.stack : undefined;
@@ -52,20 +45,6 @@ async function run({ id, work, reportsProgress }: Extract<ToWorker, { type: 'sta
     });
   }
   running.delete(id);
-  if (--lease.jobs === 0 && lease !== current) await (await lease.engine).close();
-}
-
-function acquire(threads: number): Lease {
-  if (current?.threads !== threads) {
-    current = { threads, engine: openEngine(threads, current?.jobs === 0 ? current : undefined), jobs: 0 };
-  }
-  current.jobs++;
-  return current;
-}
-
-async function openEngine(threads: number, replaced: Lease | undefined): Promise<Engine> {
-  await (await replaced?.engine)?.close();
-  return new (await engineModule).Engine({ threads });
 }
 
 /** Passes on the first and last report of each stage, and a few a second in between. */

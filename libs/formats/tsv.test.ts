@@ -81,6 +81,7 @@ describe('readTsv', () => {
     [`de-DE\ten-US\n${clean}`, 'line 1: "de-DE" and "en-US" look like column names'],
     [`English\tFrançais\n${clean}`, 'look like column names'],
     [`target\tsource\n${clean}`, 'look like column names'],
+    ['"Tea"\t"Tee"\n'.repeat(5), 'lines 1 to 5: every cell is in double quotes'],
     [Buffer.from('Tea\tTee\nCoffee\tCafé\n', 'latin1'), 'line 2: these bytes are not UTF-8'],
     [Buffer.from('Tea\tTee\n', 'utf16le'), 'line 1: found a NUL byte'],
   ])('refuses %j', async (content, message) => {

@@ -8,6 +8,8 @@ export interface TsvRow extends Pair {
   line: number;
 }
 
+/** Fewer rows than this could all be quotations. */
+const MIN_QUOTED_PAIRS = 5;
 const LAYOUT = 'Each row must hold the source text, one tab, and its translation.';
 
 /**
@@ -16,24 +18,35 @@ const LAYOUT = 'Each row must hold the source text, one tab, and its translation
  */
 export async function* readTsv(bytes: AsyncIterable<Uint8Array>, name: string): AsyncIterable<TsvRow> {
   let line = 0;
-  let found = false;
+  let [pairs, quoted] = [0, 0];
   for await (const text of readLines(bytes, name)) {
     // Spreadsheets on macOS end rows with a bare CR.
     for (const row of text.split('\r')) {
       line++;
       if (row.trim() === '') continue;
       const pair = parseRow(row, `${name}, line ${line}`);
-      if (!found && isPlainHeader(pair, `${name}, line ${line}`)) continue;
-      found = true;
+      if (pairs === 0 && isPlainHeader(pair, `${name}, line ${line}`)) continue;
+      pairs++;
+      if (isQuoted(pair.source) && isQuoted(pair.target)) quoted++;
       yield { line, ...pair };
     }
   }
-  if (!found) throw new InputError(`${name} is empty: it holds no pairs. ${LAYOUT}`);
+  if (pairs === 0) throw new InputError(`${name} is empty: it holds no pairs. ${LAYOUT}`);
+  if (quoted === pairs && pairs >= MIN_QUOTED_PAIRS) {
+    throw new InputError(
+      `${name}, lines 1 to ${line}: every cell is in double quotes, which would be learned as text. ` +
+        'Save the file without quoting.',
+    );
+  }
 }
 
 /** One line for each pair. The format cannot hold a tab or a line break in a text, so each becomes a space. */
 export async function* writeTsv(pairs: Iterable<Pair> | AsyncIterable<Pair>): AsyncIterable<string> {
   for await (const { source, target } of pairs) yield `${toCell(source)}\t${toCell(target)}\n`;
+}
+
+function isQuoted(cell: string): boolean {
+  return cell.startsWith('"') && cell.endsWith('"');
 }
 
 function toCell(text: string): string {
