@@ -15,3 +15,13 @@ export function printJson(value: unknown): void {
   // JSON.stringify escapes only the C0 controls; `\uXXXX` for the others is the same JSON value.
   print(JSON.stringify(value, null, 2));
 }
+
+/** Writes a command's result in the form that was asked for. */
+export function printResult<T>(
+  { json }: { json?: boolean },
+  result: T,
+  describe: (result: T) => string,
+): void {
+  if (json) printJson(result);
+  else print(describe(result));
+}

@@ -50,14 +50,19 @@ export class ProgressDisplay {
     this.#stream.write(`\r${line.slice(0, width)}\x1b[K`);
   };
 
-  /** Removes the bar, before anything else is written. */
-  clear(): void {
+  /** Makes room for other output; the bar returns at the next update. */
+  erase(): void {
     if (this.#start && this.#stream.isTTY) this.#stream.write('\r\x1b[K');
+  }
+
+  /** Ends the current stage and removes its bar. */
+  clear(): void {
+    this.erase();
     this.#start = undefined;
   }
 }
 
-function formatAmount({ done, total, unit }: Progress): string {
+export function formatAmount({ done, total, unit }: Progress): string {
   return unit === 'bytes'
     ? `${formatBytes(done)} of ${formatBytes(total)}`
     : `${formatCount(done)}/${formatCount(total)} ${unit}`;

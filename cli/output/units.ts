@@ -19,3 +19,13 @@ export function formatDuration(seconds: number): string {
 export function formatMoney(micros: number): string {
   return `$${(micros / 1e6).toFixed(4)}`;
 }
+
+export function formatSigned(points: number): string {
+  const text = points.toFixed(1);
+  return Number(text) === 0 ? '0.0' : `${points > 0 ? '+' : ''}${text}`;
+}
+
+/** Local time, to the minute. */
+export function formatTime(iso: string): string {
+  return new Date(iso).toLocaleString('sv-SE', { dateStyle: 'short', timeStyle: 'short' });
+}

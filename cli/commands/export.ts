@@ -1,0 +1,34 @@
+import { Option, type Command } from 'commander';
+import { ROW_COUNT_HEADER } from '../../libs/contracts/http.js';
+import { EXPORT_ROLES, type ExportRole } from '../../libs/contracts/roles.js';
+import { writeOutput } from '../files.js';
+import { addDirectionOptions, selectorOf, withOptions, type DirectionOptions } from '../options.js';
+import { printResult } from '../output/print.js';
+import { printable } from '../output/printable.js';
+import { formatCount } from '../output/units.js';
+import { withSession } from '../session.js';
+
+export function registerExport(program: Command): void {
+  addDirectionOptions(program.command('export').description("write one of a domain's sets as TSV"))
+    .addOption(
+      new Option('--as <role>', 'which set; pairs are those that are trained on')
+        .choices(EXPORT_ROLES)
+        .makeOptionMandatory(),
+    )
+    .requiredOption('-o, --output <file>', 'the file to write')
+    .action(withOptions(exportSet));
+}
+
+async function exportSet(options: DirectionOptions & { as: ExportRole; output: string }): Promise<void> {
+  const { as: role, output: file } = options;
+  const written = await withSession(options, ['gateway'], async ({ api }) => {
+    const { body, headers } = await api.download('/v1/exports', { ...selectorOf(options), role });
+    await writeOutput(file, body);
+    return Number(headers[ROW_COUNT_HEADER]);
+  });
+  printResult(
+    options,
+    { file, role, written },
+    () => `Wrote ${formatCount(written)} pairs to ${printable(file)}.`,
+  );
+}

@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import type { Progress } from '../foundation/progress.js';
+import { domainNameSchema } from './directions.js';
+import type { Fault } from './faults.js';
+
+export type TaskKind = 'import' | 'train' | 'evaluate';
+export type TaskState = 'queued' | 'running' | 'interrupted' | 'succeeded' | 'failed' | 'cancelled';
+
+export interface TaskView {
+  id: string;
+  kind: TaskKind;
+  domain: string;
+  state: TaskState;
+  attempts: number;
+  progress: Progress | null;
+  error: Fault | null;
+  createdAt: string;
+}
+
+export const taskQuerySchema = z.strictObject({
+  domain: domainNameSchema.optional(),
+  limit: z.coerce.number().int().min(1).max(1000).default(20),
+});
+
+export type TaskQuery = z.infer<typeof taskQuerySchema>;
+
+/** An import or a training, which runs as one task or as a chain of them. */
+export type Operation<Result> = { id: string } & (
+  | { state: 'running'; progress: Progress | null }
+  | { state: 'succeeded'; result: Result }
+  | { state: 'failed'; error: Fault }
+);
+
+export const operationIdSchema = z.string().regex(/^[0-9a-f]{16}$/);

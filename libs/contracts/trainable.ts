@@ -1,0 +1,22 @@
+import { InputError } from '../foundation/errors.js';
+import type { ExportRole } from './roles.js';
+
+export const MIN_TRAINING_PAIRS = 20;
+export const MIN_TEST_PAIRS = 10;
+
+/** Refuses a direction that holds too little for a version to be trained and judged. */
+export function checkTrainable({ pairs, validation, test }: Record<ExportRole, number>): void {
+  const found = `${pairs} to train on, ${validation} to validate on and ${test} to test on`;
+  if (pairs < MIN_TRAINING_PAIRS || validation === 0) {
+    throw new InputError(
+      `Too few pairs to train: without duplicates there are ${found}. Training needs at least ` +
+        `${MIN_TRAINING_PAIRS}, and 1 to validate on. Add pairs; 100 or more usually show a gain.`,
+    );
+  }
+  if (test < MIN_TEST_PAIRS) {
+    throw new InputError(
+      `Too few pairs to test on: there are ${found}. The gate needs at least ${MIN_TEST_PAIRS}. ` +
+        'Add pairs, or give a larger test set with --test.',
+    );
+  }
+}

@@ -1,0 +1,47 @@
+import { createHash } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import type { Upload } from '../contracts/corpora.js';
+import { newId } from '../store/rows.js';
+import { Blobs } from './blobs.js';
+import { isGone, THIS_PROCESS } from './holder.js';
+
+const PREFIX = 'uploads';
+
+/** Files that wait to be imported. Each is filed under the process that took it, so that leftovers can be told. */
+@Injectable()
+export class Uploads {
+  constructor(private readonly blobs: Blobs) {}
+
+  async receive(content: AsyncIterable<Uint8Array>): Promise<Upload> {
+    const id = `${THIS_PROCESS}/${newId()}`;
+    const digest = createHash('sha256');
+    let bytes = 0;
+    async function* measured(): AsyncIterable<Uint8Array> {
+      for await (const chunk of content) {
+        digest.update(chunk);
+        bytes += chunk.length;
+        yield chunk;
+      }
+    }
+    await this.blobs.write(`${PREFIX}/${id}`, measured());
+    return { id, digest: digest.digest('hex'), bytes };
+  }
+
+  read({ id }: Upload): AsyncIterable<Uint8Array> {
+    return this.blobs.read(`${PREFIX}/${id}`);
+  }
+
+  remove({ id }: Upload): Promise<void> {
+    return this.blobs.remove(`${PREFIX}/${id}`);
+  }
+
+  async removeThoseOfEndedProcesses(): Promise<void> {
+    for (const holder of await this.blobs.list(PREFIX)) {
+      if (isGone(holder)) await this.blobs.remove(`${PREFIX}/${holder}`);
+    }
+  }
+
+  removeOwn(): Promise<void> {
+    return this.blobs.remove(`${PREFIX}/${THIS_PROCESS}`);
+  }
+}

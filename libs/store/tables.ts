@@ -1,0 +1,119 @@
+import type { Kysely } from 'kysely';
+import type { DropReason } from '../contracts/corpora.js';
+import type { EventName } from '../contracts/events.js';
+import type { ExportRole, Role } from '../contracts/roles.js';
+import type { TaskKind, TaskState } from '../contracts/tasks.js';
+
+/** What a segment is used for. A `withheld` one shares its source with a test segment, and is used for nothing. */
+export type Split = ExportRole | 'withheld';
+
+/** JSON is stored as text, and times as ISO 8601 text in UTC, which every database orders alike. */
+type Json = string;
+type Time = string;
+
+export interface Tables {
+  store_format: { version: number };
+  domains: { id: string; name: string; created_at: Time };
+  directions: {
+    id: string;
+    domain_id: string;
+    source_language: string;
+    target_language: string;
+    model_id: string;
+    model_revision: string;
+    live_version: number;
+    /** The versions that were live before, oldest first. */
+    earlier_live: Json;
+    created_at: Time;
+  };
+  imports: { id: string; request: Json; result: Json | null; created_at: Time };
+  corpora: { id: string; direction_id: string; name: string; role: Role; digest: string; created_at: Time };
+  segments: {
+    direction_id: string;
+    /** Rises with each import, so "all that a training saw" is one number. */
+    position: number;
+    corpus_id: string;
+    split: Split;
+    source: string;
+    target: string;
+    source_hash: string;
+    pair_hash: string;
+  };
+  /** Every source that a version was trained or validated on, shipped general text included. */
+  learned_sources: { direction_id: string; source_hash: string };
+  /** A temporary table of the connection that runs an import. */
+  staged_rows: {
+    position: number;
+    file: number;
+    role: Role;
+    split: Split;
+    dropped: DropReason | null;
+    source: string;
+    target: string;
+    source_hash: string;
+    pair_hash: string;
+  };
+  trainings: {
+    id: string;
+    direction_id: string;
+    recipe: Json;
+    data_fingerprint: string;
+    last_position: number;
+    parent_version: number;
+    version: number | null;
+    state: 'open' | 'finished' | 'cancelled';
+    created_at: Time;
+  };
+  versions: {
+    direction_id: string;
+    number: number;
+    training_id: string;
+    adapter_key: string;
+    last_position: number;
+    provenance: Json;
+    evaluation: Json | null;
+    test_fingerprint: string | null;
+    created_at: Time;
+  };
+  translations: {
+    direction_id: string;
+    version: number;
+    pipeline_revision: number;
+    text_hash: string;
+    translation: string;
+  };
+  ledger: {
+    id: string;
+    direction_id: string;
+    kind: 'compute';
+    activity: TaskKind;
+    operation_id: string;
+    attempt: number;
+    /** Seconds of wall time. */
+    quantity: number;
+    micros: number;
+    created_at: Time;
+  };
+  outbox: { id: string; operation_id: string; name: EventName; payload: Json; created_at: Time };
+  tasks: {
+    id: string;
+    operation_id: string;
+    kind: TaskKind;
+    domain: string;
+    /** The direction whose ledger pays for the task; null for a task that runs no model. */
+    direction_id: string | null;
+    state: TaskState;
+    attempt: number;
+    failures: number;
+    holder: string | null;
+    lease_until: Time | null;
+    /** How long the running attempt had lasted at its last sign of life, and at what price. */
+    attempt_seconds: number;
+    micros_per_hour: number;
+    progress: Json | null;
+    error: Json | null;
+    created_at: Time;
+  };
+}
+
+export type Database = Kysely<Tables>;

@@ -1,0 +1,99 @@
+import { InputError } from '../foundation/errors.js';
+import type { Recipe } from '../training/recipe.js';
+import type { DirectionRepository } from './direction-repository.js';
+import { newId, now } from './rows.js';
+import type { Database, Tables } from './tables.js';
+import type { TaskRepository } from './task-repository.js';
+
+export interface TrainingPlan {
+  directionId: string;
+  recipe: Recipe;
+  dataFingerprint: string;
+  /** Segments imported after this position play no part. */
+  lastPosition: number;
+  /** The version to go on from; 0 to start from the base model. */
+  parentVersion: number;
+  /** Null until it is trained; set from the start where an existing version only needs reporting or scoring. */
+  version: number | null;
+}
+
+/** One request to train, evaluate and gate. A direction has at most one that is open. */
+export interface Training extends TrainingPlan {
+  id: string;
+  state: Tables['trainings']['state'];
+}
+
+export class TrainingRepository {
+  constructor(
+    private readonly database: Database,
+    private readonly directions: DirectionRepository,
+    private readonly tasks: TaskRepository,
+  ) {}
+
+  async create(plan: TrainingPlan): Promise<string> {
+    const id = newId();
+    await this.database
+      .insertInto('trainings')
+      .values({
+        id,
+        direction_id: plan.directionId,
+        recipe: JSON.stringify(plan.recipe),
+        data_fingerprint: plan.dataFingerprint,
+        last_position: plan.lastPosition,
+        parent_version: plan.parentVersion,
+        version: plan.version,
+        state: 'open',
+        created_at: now(),
+      })
+      .execute();
+    return id;
+  }
+
+  async get(id: string): Promise<Training> {
+    const row = await this.database
+      .selectFrom('trainings')
+      .selectAll()
+      .where('id', '=', id)
+      .executeTakeFirstOrThrow(() => new InputError(`There is no training with the id ${id}.`));
+    return toTraining(row);
+  }
+
+  async findOpen(directionId: string): Promise<Training | undefined> {
+    const row = await this.database
+      .selectFrom('trainings')
+      .selectAll()
+      .where('direction_id', '=', directionId)
+      .where('state', '=', 'open')
+      .executeTakeFirst();
+    return row && toTraining(row);
+  }
+
+  /** Queues a step of the training, unless that was cancelled while its event was on the way. */
+  async recordTask(id: string, kind: 'train' | 'evaluate'): Promise<void> {
+    const { directionId, state } = await this.get(id);
+    if (state !== 'open') return;
+    const { domain } = await this.directions.get(directionId);
+    await this.tasks.record({ operationId: id, kind, domain, directionId });
+  }
+
+  async setVersion(id: string, version: number): Promise<void> {
+    await this.database.updateTable('trainings').set({ version }).where('id', '=', id).execute();
+  }
+
+  async close(id: string, state: 'finished' | 'cancelled'): Promise<void> {
+    await this.database.updateTable('trainings').set({ state }).where('id', '=', id).execute();
+  }
+}
+
+function toTraining(row: Tables['trainings']): Training {
+  return {
+    id: row.id,
+    directionId: row.direction_id,
+    recipe: JSON.parse(row.recipe) as Recipe,
+    dataFingerprint: row.data_fingerprint,
+    lastPosition: row.last_position,
+    parentVersion: row.parent_version,
+    version: row.version,
+    state: row.state,
+  };
+}

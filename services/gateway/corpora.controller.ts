@@ -1,0 +1,59 @@
+import { Readable } from 'node:stream';
+import {
+  Body,
+  Controller,
+  Get,
+  HttpCode,
+  Param,
+  Post,
+  Query,
+  Req,
+  Res,
+  StreamableFile,
+} from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import {
+  exportRequestSchema,
+  importRequestSchema,
+  type ExportRequest,
+  type ImportRequest,
+  type ImportResult,
+  type Upload,
+} from '../../libs/contracts/corpora.js';
+import { ROW_COUNT_HEADER } from '../../libs/contracts/http.js';
+import { operationIdSchema, type Operation } from '../../libs/contracts/tasks.js';
+import { CorporaService } from './corpora.service.js';
+
+@Controller('v1')
+export class CorporaController {
+  constructor(private readonly corpora: CorporaService) {}
+
+  /** The body is the file, as `application/octet-stream`. */
+  @Post('uploads')
+  upload(@Req() request: FastifyRequest): Promise<Upload> {
+    return this.corpora.upload(request.raw);
+  }
+
+  @Post('imports')
+  @HttpCode(202)
+  startImport(
+    @Body({ schema: importRequestSchema }) request: ImportRequest,
+  ): Promise<Operation<ImportResult>> {
+    return this.corpora.startImport(request);
+  }
+
+  @Get('imports/:id')
+  importStatus(@Param('id', { schema: operationIdSchema }) id: string): Promise<Operation<ImportResult>> {
+    return this.corpora.importStatus(id);
+  }
+
+  @Get('exports')
+  async export(
+    @Query({ schema: exportRequestSchema }) request: ExportRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<StreamableFile> {
+    const { rows, tsv } = await this.corpora.export(request);
+    void reply.header(ROW_COUNT_HEADER, rows);
+    return new StreamableFile(Readable.from(tsv), { type: 'text/tab-separated-values; charset=utf-8' });
+  }
+}

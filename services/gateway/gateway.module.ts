@@ -1,0 +1,14 @@
+import { Module } from '@nestjs/common';
+import { CorporaController } from './corpora.controller.js';
+import { CorporaService } from './corpora.service.js';
+import { OverviewController } from './overview.controller.js';
+import { OverviewService } from './overview.service.js';
+import { TrainingsService } from './trainings.service.js';
+import { VersionsController } from './versions.controller.js';
+import { VersionsService } from './versions.service.js';
+
+@Module({
+  controllers: [CorporaController, OverviewController, VersionsController],
+  providers: [CorporaService, OverviewService, TrainingsService, VersionsService],
+})
+export class GatewayModule {}

@@ -1,0 +1,50 @@
+import { isDeepStrictEqual } from 'node:util';
+import { checkTrainable } from '../../libs/contracts/trainable.js';
+import type { Direction } from '../../libs/store/direction-repository.js';
+import type { Store } from '../../libs/store/store.js';
+import type { TrainingPlan } from '../../libs/store/training-repository.js';
+import { PIPELINE_REVISION } from '../../libs/text/revision.js';
+import { recipeSchema, type Recipe } from '../../libs/training/recipe.js';
+
+/** Decides whether there is anything new to train, and from which version to go on. */
+export async function planTraining(
+  { segments, versions }: Store,
+  direction: Direction,
+  givenRecipe: Recipe | undefined,
+): Promise<TrainingPlan> {
+  checkTrainable(await segments.totals(direction.id));
+  const recipe = givenRecipe ?? recipeSchema.parse({});
+  const lastPosition = await segments.lastPosition(direction.id);
+  const dataFingerprint = await segments.fingerprint(direction.id, ['pairs', 'general'], lastPosition);
+
+  // A version of another text pipeline saw other tokens, so it is neither reported again nor built upon.
+  const current = (await versions.list(direction.id)).filter(
+    ({ provenance }) => provenance.pipelineRevision === PIPELINE_REVISION,
+  );
+  const live = current.find(({ number }) => number === direction.liveVersion);
+  const sameData = current.filter(({ provenance }) => provenance.dataFingerprint === dataFingerprint);
+  const existing =
+    givenRecipe === undefined && live && sameData.includes(live)
+      ? live
+      : sameData.findLast(({ provenance }) => isDeepStrictEqual(provenance.recipe, recipe));
+  const goesOn = live && live.lastPosition < (await segments.lastPosition(direction.id, 'pairs'));
+
+  return {
+    directionId: direction.id,
+    recipe,
+    dataFingerprint,
+    lastPosition,
+    parentVersion: goesOn ? live.number : 0,
+    version: existing?.number ?? null,
+  };
+}
+
+/** Whether carrying `open` through gives what `plan` asks for. */
+export function isSameWork(open: TrainingPlan, plan: TrainingPlan): boolean {
+  if (open.version !== null || plan.version !== null) return open.version === plan.version;
+  return (
+    open.dataFingerprint === plan.dataFingerprint &&
+    open.parentVersion === plan.parentVersion &&
+    isDeepStrictEqual(open.recipe, plan.recipe)
+  );
+}

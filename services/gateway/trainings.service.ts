@@ -1,0 +1,106 @@
+import { Injectable } from '@nestjs/common';
+import type { Operation } from '../../libs/contracts/tasks.js';
+import type { TrainingRequest, TrainingResult } from '../../libs/contracts/versions.js';
+import { InputError } from '../../libs/foundation/errors.js';
+import { actualState } from '../../libs/platform/holder.js';
+import { Operations } from '../../libs/platform/operations.js';
+import { directionView, type Direction } from '../../libs/store/direction-repository.js';
+import { TEST_SPLITS } from '../../libs/store/segment-repository.js';
+import { Store } from '../../libs/store/store.js';
+import type { Training, TrainingPlan } from '../../libs/store/training-repository.js';
+import { isSameWork, planTraining } from './training-plan.js';
+
+const REPLACED = 'The training was replaced by one on other data or with another recipe.';
+
+@Injectable()
+export class TrainingsService {
+  constructor(
+    private readonly store: Store,
+    private readonly operations: Operations,
+  ) {}
+
+  /** Safe to repeat: it joins an unfinished training of the same data, and reports a finished one. */
+  async start(request: TrainingRequest): Promise<Operation<TrainingResult>> {
+    const trainingId = await this.store.transaction(async (transaction) => {
+      const { id } = await transaction.directions.require(request);
+      const direction = await transaction.directions.lock(id);
+      const plan = await planTraining(transaction, direction, request.recipe);
+      const open = await transaction.trainings.findOpen(id);
+      if (open && (await resumeOrCancel(transaction, direction, open, plan))) return open.id;
+      return queue(transaction, direction, plan);
+    });
+    this.operations.follow(trainingId);
+    return this.status(trainingId);
+  }
+
+  async status(id: string): Promise<Operation<TrainingResult>> {
+    const training = await this.store.trainings.get(id);
+    if (training.state === 'cancelled')
+      return { id, state: 'failed', error: { kind: 'failure', message: REPLACED } };
+    return this.operations.status(id, training.state === 'finished' ? await this.#result(training) : null);
+  }
+
+  async #result(training: Training): Promise<TrainingResult> {
+    const direction = await this.store.directions.get(training.directionId);
+    const { number, trainingId, provenance, evaluation } = await this.store.versions.get(
+      direction,
+      training.version!,
+    );
+    const cost = await this.store.ledger.costOfVersion(direction.id, number);
+    return {
+      ...directionView(direction),
+      version: number,
+      promoted: number === direction.liveVersion,
+      liveVersion: direction.liveVersion,
+      reused: trainingId !== training.id,
+      pairs: provenance.pairs,
+      trainSeconds: cost.trainSeconds,
+      ...evaluation!,
+      training: provenance,
+      cost,
+    };
+  }
+}
+
+/** True when `open` is to go on; otherwise it has been cancelled to make way. */
+async function resumeOrCancel(
+  { tasks, trainings, outbox }: Store,
+  direction: Direction,
+  open: Training,
+  plan: TrainingPlan,
+): Promise<boolean> {
+  const task = await tasks.current(open.id);
+  if (isSameWork(open, plan) && task?.error?.kind !== 'input') {
+    if (task) await tasks.requeue(task);
+    return true;
+  }
+  if (task && actualState(task) === 'running') {
+    throw new InputError(
+      `Another process is training ${direction.domain} on other data or with another recipe. ` +
+        'Wait for it (attune tasks shows how far it is) or stop it, then run this command again.',
+    );
+  }
+  if (task) await tasks.cancel(task);
+  await outbox.removeAllOf(open.id);
+  await trainings.close(open.id, 'cancelled');
+  return false;
+}
+
+async function queue(
+  { trainings, versions, segments, outbox }: Store,
+  direction: Direction,
+  plan: TrainingPlan,
+): Promise<string> {
+  const trainingId = await trainings.create(plan);
+  if (plan.version === null) {
+    await outbox.add(trainingId, 'training.requested', { trainingId });
+    return trainingId;
+  }
+  const { testFingerprint } = await versions.get(direction, plan.version);
+  if (testFingerprint === (await segments.fingerprint(direction.id, TEST_SPLITS, plan.lastPosition))) {
+    await trainings.close(trainingId, 'finished');
+  } else {
+    await outbox.add(trainingId, 'evaluation.requested', { trainingId });
+  }
+  return trainingId;
+}
