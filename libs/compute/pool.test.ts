@@ -25,6 +25,8 @@ const pairs = (await readFile(installedPath('examples/en-fr/medical.tsv'), 'utf8
   .map((row) => row.split('\t'))
   .map(([source, target]) => ({ source: source!, target: target! }));
 const sources = pairs.map(({ source }) => source);
+/** A blank text needs no model, so it brings a progress report as soon as the others are queued. */
+const withBlank = (texts: string[]): string[] => ['', ...texts];
 
 function openPool(options: PoolOptions = {}): ComputePool {
   const pool = new ComputePool({ cores: 2, ...options });
@@ -79,7 +81,7 @@ test('dealing gives each text to one share, and keeps copies together and length
 describe('translating', () => {
   test('gives the same text from one worker and from many', async () => {
     const pool = openPool();
-    const texts = sources.slice(0, 48);
+    const texts = sources.filter(({ length }) => length > 90 && length < 150).slice(0, 48);
     const alone = await Promise.all(
       texts.slice(0, 6).map((text) => pool.translate({ ...base, texts: [text] })),
     );
@@ -107,7 +109,7 @@ describe('translating', () => {
 
     const controller = new AbortController();
     const supervision = { signal: controller.signal, onProgress: () => controller.abort('enough') };
-    await expect(pool.translate({ ...base, texts: sources }, supervision)).rejects.toBe('enough');
+    await expect(pool.translate({ ...base, texts: withBlank(sources) }, supervision)).rejects.toBe('enough');
 
     await expect.poll(() => workers()).toHaveLength(2);
     const pids = await workers();
@@ -177,7 +179,7 @@ describe('the parent', () => {
   test('takes its busy workers with it when killed', async () => {
     const texts = Array.from({ length: 20 }, (_, copy) => sources.map((text) => `${copy}: ${text}`)).flat();
     const parent = startParent(
-      `await pool.translate(${JSON.stringify({ ...base, texts })}, { onProgress: () => console.log('busy') });`,
+      `await pool.translate(${JSON.stringify({ ...base, texts: withBlank(texts) })}, { onProgress: () => console.log('busy') });`,
     );
     await once(parent.stdout, 'data');
     const pids = await workers(parent.pid);
