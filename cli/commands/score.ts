@@ -1,7 +1,9 @@
 import { createReadStream } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { errorCode, errorMessage, InputError } from '../../libs/foundation/errors.js';
+import { InputError } from '../../libs/foundation/errors.js';
 import type { BleuTokenizer, Comparison, Estimate, Metric, MetricKey } from '../../libs/scoring/index.js';
+import { checkReadable } from '../files.js';
+import { collect, parseWholeNumber, withOptions } from '../options.js';
 import { print, printJson } from '../output/print.js';
 import { formatTable } from '../output/table.js';
 
@@ -41,11 +43,7 @@ export function registerScore(program: Command): void {
     .command('score')
     .description('score translations with BLEU, chrF and TER, and test each file against the first')
     .argument('<files...>', 'translations, one segment a line')
-    .requiredOption(
-      '--ref <file>',
-      'reference translations; repeat for several',
-      (file, files: string[] = []) => [...files, file],
-    )
+    .requiredOption('--ref <file>', 'reference translations; repeat for several', collect)
     .option(
       '--to <language>',
       'language of the translations; picks settings for Chinese, Japanese, Thai and the like',
@@ -53,17 +51,15 @@ export function registerScore(program: Command): void {
     .addOption(new Option('--tokenizer <name>', "BLEU's tokenizer (default: 13a)").choices(TOKENIZERS))
     .option('--lowercase', 'ignore case in BLEU and chrF')
     .option('--beta <number>', "chrF's weight of recall (default: 2)", parseNumber)
-    .option('--word-order <n>', "chrF's word n-grams; 2 gives chrF++ (default: 0)", parseWhole)
+    .option('--word-order <n>', "chrF's word n-grams; 2 gives chrF++ (default: 0)", parseWholeNumber)
     .option('--ter-case-sensitive', 'count case in TER')
     .option('--ter-normalize', 'set punctuation apart from words in TER')
     .option('--ter-ignore-punctuation', 'drop punctuation in TER')
     .option('--ter-asian', 'take each ideograph as a word in TER; implies --ter-normalize')
-    .option('--resamples <n>', 'bootstrap resamples (default: 1000)', parseWhole)
-    .option('--seed <n>', 'bootstrap seed (default: 12345)', parseWhole)
+    .option('--resamples <n>', 'bootstrap resamples (default: 1000)', parseWholeNumber)
+    .option('--seed <n>', 'bootstrap seed (default: 12345)', parseWholeNumber)
     .option('--json', 'print one JSON value')
-    .action((files: string[], _options: unknown, command: Command) =>
-      score(files, command.optsWithGlobals()),
-    );
+    .action(withOptions(score));
 }
 
 function parseNumber(text: string): number {
@@ -71,12 +67,7 @@ function parseNumber(text: string): number {
   return Number(text);
 }
 
-function parseWhole(text: string): number {
-  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError('Give a whole number of at most nine digits.');
-  return Number(text);
-}
-
-async function score(files: string[], options: ScoreOptions): Promise<void> {
+async function score(options: ScoreOptions, files: string[]): Promise<void> {
   const { compareSystems, defaultBootstrap, standardMetrics } = await import('../../libs/scoring/index.js');
   const { tokenizer, lowercase, beta, wordOrder } = options;
   const metrics = standardMetrics(options.to, {
@@ -139,14 +130,8 @@ async function readAligned(paths: string[]): Promise<string[][]> {
 async function readSegments(path: string): Promise<string[]> {
   const { readLines } = await import('../../libs/formats/lines.js');
   const lines: string[] = [];
-  try {
-    for await (const line of readLines(createReadStream(path), path)) lines.push(line);
-  } catch (error) {
-    if (errorCode(error) === undefined) throw error;
-    throw new InputError(
-      `Cannot read ${path} (${errorMessage(error)}). Check the path, and that it is a file.`,
-    );
-  }
+  await checkReadable(path);
+  for await (const line of readLines(createReadStream(path), path)) lines.push(line);
   return lines;
 }
 

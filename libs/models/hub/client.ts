@@ -159,7 +159,7 @@ export class HubClient {
     }
     if (code === 'GatedRepo' || status === 403) {
       return new InputError(
-        `${hub} refuses access to ${id}. If the model is gated, accept its terms there and set HF_TOKEN to a ` +
+        `${hub} refuses access to ${id}. Check the spelling. If the model is gated, accept its terms there and set HF_TOKEN to a ` +
           'token that may read it. Or give --model a folder or another model.',
       );
     }

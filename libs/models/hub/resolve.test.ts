@@ -91,6 +91,7 @@ describe('a model on the hub', () => {
   it('mends a snapshot whose blob was deleted', async () => {
     await resolveModel(MODEL);
     await rm(join(repository, 'blobs', weightsChecksum));
+    expect(await listCachedModels()).toEqual([]);
     await expectWhole((await resolveModel(MODEL)).directory);
   });
 
@@ -165,6 +166,7 @@ describe('a troubled download', () => {
       hub.ranges = ranges;
       hub.faults = lengths.slice(0, ranges ? undefined : 2).map((after) => ({ after, how: 'cut' }));
       await expectWhole((await resolveModel(MODEL)).directory);
+      expect(hub.faults).toEqual([]);
     });
     await fc.assert(property, { seed: 1, numRuns: 8 });
   });
