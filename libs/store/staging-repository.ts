@@ -92,7 +92,7 @@ export class StagingRepository {
         sameSource(row, directionId)
           .whereRef('segments.pair_hash', '=', 'staged_rows.pair_hash')
           .innerJoin('corpora', 'corpora.id', 'segments.corpus_id')
-          .where(({ or, eb }) => or([eb('corpora.role', '=', role), eb('segments.split', '=', role)])),
+          .where((eb) => eb.or([eb('corpora.role', '=', role), eb('segments.split', '=', role)])),
       ),
     );
   }
