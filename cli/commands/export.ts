@@ -3,7 +3,7 @@ import { ROW_COUNT_HEADER } from '../../libs/contracts/http.js';
 import { EXPORT_ROLES, type ExportRole } from '../../libs/contracts/roles.js';
 import { writeOutput } from '../files.js';
 import { addDirectionOptions, selectorOf, withOptions, type DirectionOptions } from '../options.js';
-import { printResult } from '../output/print.js';
+import { printJson, printNote } from '../output/print.js';
 import { printable } from '../output/printable.js';
 import { formatCount } from '../output/units.js';
 import { withSession } from '../session.js';
@@ -26,9 +26,6 @@ async function exportSet(options: DirectionOptions & { as: ExportRole; output: s
     await writeOutput(file, body);
     return Number(headers[ROW_COUNT_HEADER]);
   });
-  printResult(
-    options,
-    { file, role, written },
-    () => `Wrote ${formatCount(written)} pairs to ${printable(file)}.`,
-  );
+  if (options.json) printJson({ file, role, written });
+  else printNote(`Wrote ${formatCount(written)} pairs to ${printable(file)}.`);
 }

@@ -3,6 +3,7 @@ import { toFault, type Fault } from '../contracts/faults.js';
 import type { Operation } from '../contracts/tasks.js';
 import type { Progress } from '../foundation/progress.js';
 import { Store } from '../store/store.js';
+import { actualState } from './holder.js';
 
 /** How soon this process notices what another has done, such as dying. Its own steps wake it at once. */
 const POLL_MS = 250;
@@ -55,7 +56,10 @@ export class Operations {
     }
     const task = await this.store.tasks.current(id);
     const error = this.#unrecorded.get(id) ?? (task?.state === 'failed' ? task.error : null);
-    if (!error) return { id, state: 'running', progress: this.#followed.get(id) ?? task?.progress ?? null };
+    if (!error) {
+      const stored = task && actualState(task) === 'running' ? task.progress : null;
+      return { id, state: 'running', progress: this.#followed.get(id) ?? stored };
+    }
     this.#followed.delete(id);
     return { id, state: 'failed', error };
   }

@@ -168,7 +168,7 @@ export class TaskRepository {
   async requeue(task: Task): Promise<void> {
     await this.database
       .updateTable('tasks')
-      .set({ state: 'queued', failures: 0, error: null })
+      .set({ state: 'queued', failures: 0, error: null, progress: null })
       .where('id', '=', task.id)
       .where('state', '=', 'failed')
       .execute();

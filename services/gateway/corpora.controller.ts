@@ -31,7 +31,8 @@ export class CorporaController {
   /** The body is the file, as `application/octet-stream`. */
   @Post('uploads')
   upload(@Req() request: FastifyRequest): Promise<Upload> {
-    return this.corpora.upload(request.raw);
+    // A request that is destroyed when its upload fails could not be told why.
+    return this.corpora.upload(request.raw.iterator({ destroyOnReturn: false }));
   }
 
   @Post('imports')

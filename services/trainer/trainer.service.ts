@@ -21,7 +21,7 @@ import { ReplayText } from './replay-text.js';
 @Injectable()
 export class TrainerService implements TaskHandler, OnModuleInit {
   /** A crashed child process costs little: the next attempt goes on from the checkpoint. */
-  readonly maxFailures = 3;
+  readonly maxFailures = 2;
 
   constructor(
     private readonly store: Store,
