@@ -24,13 +24,13 @@ export async function checkFiles(files: readonly InputFile[]): Promise<void> {
 }
 
 export async function importFiles(
-  { api, progress }: Session,
+  { api, progress, signal }: Session,
   files: readonly InputFile[],
   request: Omit<ImportRequest, 'files'>,
 ): Promise<ImportResult> {
   const uploaded: ImportRequest['files'] = [];
   for (const { path, role } of files) {
-    uploaded.push({ name: path, role, upload: await api.upload(createReadStream(path)) });
+    uploaded.push({ name: path, role, upload: await api.upload(createReadStream(path, { signal })) });
   }
   const result = await api.operate<ImportResult>('/v1/imports', { ...request, files: uploaded });
   progress.clear();
