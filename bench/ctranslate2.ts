@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { primaryLanguage } from '../libs/models/directions.js';
+import { primaryLanguage } from '../libs/foundation/pairs.js';
 import { sentenceStarts } from '../libs/text/sentences.js';
 import { BEAM, type Contest, type Contestant, type Mode, note, type TimedTranslation } from './contest.js';
 import { withPeakMemory } from './memory.js';

@@ -25,10 +25,12 @@ export async function writeTinyT5({ gated = false } = {}) {
         const path = `${side}.block.${block}.layer.${index}`;
         add(`${path}.layer_norm`, [width], 0.2, 1);
         if (module === 'DenseReluDense') {
-          for (const name of gated ? ['wi_0', 'wi_1'] : ['wi']) add(`${path}.${module}.${name}`, [wide, width], 0.3);
+          for (const name of gated ? ['wi_0', 'wi_1'] : ['wi'])
+            add(`${path}.${module}.${name}`, [wide, width], 0.3);
           add(`${path}.${module}.wo`, [width, wide], 0.25);
         } else {
-          for (const name of 'qkvo') add(`${path}.${module}.${name}`, [inner, width], name === 'q' ? 0.1 : 0.3);
+          for (const name of 'qkvo')
+            add(`${path}.${module}.${name}`, [inner, width], name === 'q' ? 0.1 : 0.3);
         }
       }
     }

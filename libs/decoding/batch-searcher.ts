@@ -1,4 +1,4 @@
-import { Beam, DEFAULT_RULES, type SearchRules } from './beam.js';
+import { Beam } from './beam.js';
 import type { Decoder, Lane } from './decoder.js';
 import type { Hypothesis, Searcher, SearchRequest } from './hypothesis.js';
 
@@ -13,13 +13,8 @@ interface Running extends Waiting {
   beam: Beam;
 }
 
-export interface BatchSettings {
-  /** How many sentences are decoded together. */
-  lanes: number;
-  rules: SearchRules;
-}
-
-const DEFAULT_SETTINGS: BatchSettings = { lanes: 16, rules: DEFAULT_RULES };
+/** Sentences decoded together. More make the products no faster, and their caches outgrow the processor's. */
+const DEFAULT_LANES = 8;
 
 /** Searches with a running batch for each beam width, which sentences join as others leave. */
 export class BatchSearcher implements Searcher {
@@ -27,7 +22,7 @@ export class BatchSearcher implements Searcher {
 
   constructor(
     private readonly openDecoder: (beam: number) => Promise<Decoder>,
-    private readonly settings = DEFAULT_SETTINGS,
+    private readonly lanes = DEFAULT_LANES,
   ) {}
 
   search(request: SearchRequest): Promise<Hypothesis> {
@@ -35,7 +30,7 @@ export class BatchSearcher implements Searcher {
       const { beam } = request;
       let batch = this.#batches.get(beam);
       if (!batch)
-        this.#batches.set(beam, (batch = new RunningBatch(() => this.openDecoder(beam), this.settings)));
+        this.#batches.set(beam, (batch = new RunningBatch(() => this.openDecoder(beam), this.lanes)));
       batch.add({ request, resolve, reject });
     });
   }
@@ -52,7 +47,7 @@ class RunningBatch {
 
   constructor(
     private readonly openDecoder: () => Promise<Decoder>,
-    private readonly settings: BatchSettings,
+    private readonly lanes: number,
   ) {}
 
   add(waiting: Waiting): void {
@@ -93,7 +88,7 @@ class RunningBatch {
       this.#groups.push(this.#arrivals.sort((a, b) => a.request.source.length - b.request.source.length));
       this.#arrivals = [];
     }
-    const { lanes, rules } = this.settings;
+    const { lanes } = this;
     const free = lanes - this.#running.length;
     // The encoder is more efficient on a few sentences than on one.
     if (free < lanes / 4) return;
@@ -112,7 +107,7 @@ class RunningBatch {
       this.#running.push({
         ...waiting,
         lane: joined[index]!,
-        beam: new Beam(waiting.request, decoder.endToken, rules),
+        beam: new Beam(waiting.request, decoder.endToken),
       });
     }
     this.#joining = [];

@@ -2,19 +2,15 @@ import { bestCandidates } from './candidates.js';
 import type { Extension, Lane } from './decoder.js';
 import type { Hypothesis, SearchRequest } from './hypothesis.js';
 
-/** Margins are in nats. Infinity turns one off. */
-export interface SearchRules {
-  /** A token this far under its beam's best token is not tried. */
-  tokenMargin: number;
-  /** A beam this far under the best beam is dropped. */
-  beamMargin: number;
-  /** Of beams that end in the same run of this many tokens, only the best goes on. */
-  mergeLength: number;
-  /** Finished hypotheses are ranked by log probability over length to this power. */
-  lengthPenalty: number;
-}
-
-export const DEFAULT_RULES: SearchRules = { tokenMargin: 2, beamMargin: 3, mergeLength: 3, lengthPenalty: 1 };
+/**
+ * A beam this many nats under the best is dropped. On news and software text, a width of 4 then keeps two
+ * beams alive on average and scores no lower than without; 0.6 cost 0.4 chrF. Wider searches get more room.
+ */
+const marginOf = (beam: number): number => Math.max(1, beam / 4);
+/** Of beams that end in the same run of this many tokens, only the best goes on. */
+const MERGE_LENGTH = 3;
+/** Once a hypothesis has finished, a prefix goes on only if this many more tokens at no cost would beat it. */
+const LOOK_AHEAD = 4;
 
 interface Prefix {
   tokens: number[];
@@ -25,13 +21,12 @@ interface Prefix {
 export class Beam {
   readonly #maxLength: number;
   #live: Prefix[] = [{ tokens: [], logProbability: 0 }];
-  #best: (Prefix & { rank: number }) | undefined;
+  #best: Prefix | undefined;
   #finishedCount = 0;
 
   constructor(
     private readonly request: SearchRequest,
     private readonly endToken: number,
-    private readonly rules: SearchRules,
   ) {
     // A subword translation is rarely twice as long as its source; past this it is looping.
     this.#maxLength = Math.ceil(2.5 * request.source.length) + 8;
@@ -42,16 +37,16 @@ export class Beam {
     const { beam } = this.request;
     const length = this.#live[0]!.tokens.length + 1;
     const candidates = this.#rankCandidates(lane);
-    const floor = candidates[0]!.logProbability - this.rules.beamMargin;
+    const floor = candidates[0]!.logProbability - marginOf(beam);
     const next: (Prefix & Extension)[] = [];
     for (const [place, { parent, token, logProbability }] of candidates.entries()) {
       if (next.length === beam || logProbability < floor) break;
       const { tokens } = this.#live[parent]!;
       if (token === this.endToken) {
-        if (place < beam) this.#finish({ tokens, logProbability }, length);
-      } else if (this.#mayStillWin(logProbability, length)) {
+        if (place < beam) this.#finish({ tokens, logProbability });
+      } else if (this.#beatsBest(logProbability, length + LOOK_AHEAD)) {
         const extended = [...tokens, token];
-        if (next.some((better) => endAlike(better.tokens, extended, this.rules.mergeLength))) continue;
+        if (next.some((better) => endAlike(better.tokens, extended, MERGE_LENGTH))) continue;
         next.push({ parent, token, tokens: extended, logProbability });
       }
     }
@@ -67,21 +62,15 @@ export class Beam {
   }
 
   #rankCandidates(lane: Lane): (Extension & { logProbability: number })[] {
-    const ranked = this.#live.flatMap((prefix, parent) => {
-      const candidates = bestCandidates(
-        lane.logits(parent),
-        this.request.beam + 1,
-        this.#banned(prefix.tokens),
-      );
-      const floor = (candidates[0]?.logProbability ?? 0) - this.rules.tokenMargin;
-      return candidates
-        .filter(({ logProbability }) => logProbability >= floor)
-        .map(({ token, logProbability }) => ({
+    const ranked = this.#live.flatMap((prefix, parent) =>
+      bestCandidates(lane.logits(parent), this.request.beam + 1, this.#banned(prefix.tokens)).map(
+        ({ token, logProbability }) => ({
           parent,
           token,
           logProbability: prefix.logProbability + logProbability,
-        }));
-    });
+        }),
+      ),
+    );
     if (ranked.length === 0)
       throw new Error('The model gave scores that are not numbers: its weights are damaged.');
     return ranked.sort((a, b) => b.logProbability - a.logProbability);
@@ -99,21 +88,16 @@ export class Beam {
     return banned;
   }
 
-  #finish(prefix: Prefix, length: number): void {
+  #finish(prefix: Prefix): void {
     this.#finishedCount++;
-    const rank = this.#rank(prefix.logProbability, length);
-    if (!this.#best || rank > this.#best.rank) this.#best = { ...prefix, rank };
+    if (this.#beatsBest(prefix.logProbability, prefix.tokens.length + 1)) this.#best = prefix;
   }
 
-  /** Whether a prefix would beat the best finished hypothesis if a few more tokens came at no cost. */
-  #mayStillWin(logProbability: number, length: number): boolean {
+  /** Hypotheses are ranked by log probability a token, the end token included. */
+  #beatsBest(logProbability: number, length: number): boolean {
     return (
-      !this.#best || this.#rank(logProbability, length + Number(process.env.AHEAD ?? 4)) > this.#best.rank
+      !this.#best || logProbability / length > this.#best.logProbability / (this.#best.tokens.length + 1)
     );
-  }
-
-  #rank(logProbability: number, length: number): number {
-    return logProbability / length ** this.rules.lengthPenalty;
   }
 }
 

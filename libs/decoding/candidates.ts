@@ -6,7 +6,7 @@ export interface Candidate {
 }
 
 /** Tokens this many nats under the best add too little to the softmax's sum to be worth an exponential. */
-const NEGLIGIBLE = 14;
+const NEGLIGIBLE = 10;
 
 /** The `count` likeliest tokens that are not banned, best first, from one pass over the logits. */
 export function bestCandidates(

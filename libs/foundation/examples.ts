@@ -1,5 +1,5 @@
 import { installedPath } from './installation.js';
-import type { Languages } from './pairs.js';
+import { primaryLanguage, type Languages } from './pairs.js';
 
 type GeneralRole = 'general' | 'general-test';
 
@@ -31,18 +31,14 @@ export function shippedGeneralTest(languages: Languages): string | undefined {
 
 /** A TSV file whose first column is in `from`, for a direction that has no shipped pairs. */
 export function shippedSourceText(from: string, role: GeneralRole): string | undefined {
-  const direction = DIRECTIONS.find((shipped) => shipped.from === withoutRegion(from));
+  const direction = DIRECTIONS.find((shipped) => shipped.from === primaryLanguage(from));
   return pathOf(direction, role);
 }
 
 function directionOf({ from, to }: Languages): Languages | undefined {
   return DIRECTIONS.find(
-    (shipped) => shipped.from === withoutRegion(from) && shipped.to === withoutRegion(to),
+    (shipped) => shipped.from === primaryLanguage(from) && shipped.to === primaryLanguage(to),
   );
-}
-
-function withoutRegion(tag: string): string {
-  return tag.toLowerCase().replace(/[-_].*/, '');
 }
 
 function pathOf(direction: Languages | undefined, role: GeneralRole): string | undefined {

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { errorMessage, InputError } from '../foundation/errors.js';
-import type { Languages } from '../foundation/pairs.js';
+import { primaryLanguage, type Languages } from '../foundation/pairs.js';
 import type { ModelFiles } from './model-files.js';
 
 const DEFAULT_MODEL = 'google-t5/t5-small';
@@ -15,11 +15,6 @@ const configSchema = z.object({
 interface Direction extends Languages {
   /** Goes before every source sentence, and tells the model which way to translate. */
   prefix: string;
-}
-
-/** The language of a tag, without its region: `de` for `DE`, `de-AT` and `de_AT`. */
-export function primaryLanguage(tag: string): string {
-  return tag.trim().toLowerCase().split(/[-_]/, 1)[0]!;
 }
 
 /** The model that is used when none is named. */

@@ -1,6 +1,8 @@
 import type { FrozenMatrix, HostTensor } from '../tensor/operations.js';
 import type { SafetensorsFile } from './safetensors.js';
 
+const SAMPLED_ROWS = 256;
+
 /** One row for each token, read from the file when first needed: most of a vocabulary never is. */
 export class EmbeddingTable {
   readonly #rows = new Map<number, Float32Array>();
@@ -10,7 +12,8 @@ export class EmbeddingTable {
     private readonly name: string,
     readonly size: number,
     readonly width: number,
-    private readonly scale = 1,
+    /** Multiplies every row, element by element. */
+    private readonly scales?: Float32Array,
   ) {
     file.check(name, [size, width]);
   }
@@ -41,12 +44,25 @@ export class EmbeddingTable {
     return { key, outputs: tokens.length, inputs: width, read };
   }
 
+  /** Each column's root mean square, from evenly spaced rows. */
+  columnSizes(): Float32Array {
+    const count = Math.min(this.size, SAMPLED_ROWS);
+    const sums = new Float32Array(this.width);
+    const row = new Float32Array(this.width);
+    for (let sample = 0; sample < count; sample++) {
+      this.#read(Math.floor(((sample + 0.5) * this.size) / count), row);
+      for (let at = 0; at < row.length; at++) sums[at]! += row[at]! ** 2;
+    }
+    return sums.map((sum) => Math.sqrt(sum / count));
+  }
+
   #read(token: number, row: Float32Array): Float32Array {
     if (!(token >= 0 && token < this.size)) {
       throw new RangeError(`Token ${token} is outside the model's vocabulary of ${this.size}.`);
     }
     this.file.readInto(row, this.name, token * this.width);
-    if (this.scale !== 1) for (let at = 0; at < row.length; at++) row[at]! *= this.scale;
+    const { scales } = this;
+    if (scales) for (let at = 0; at < row.length; at++) row[at]! *= scales[at]!;
     return row;
   }
 }

@@ -1,12 +1,11 @@
-import { createHash } from 'node:crypto';
-import { BatchSearcher, type BatchSettings } from '../decoding/batch-searcher.js';
+import { BatchSearcher } from '../decoding/batch-searcher.js';
 import type { Searcher } from '../decoding/hypothesis.js';
 import { remembered } from '../foundation/remembered.js';
 import type { Backend, Program } from '../tensor/operations.js';
 import type { Adapter } from './adapter.js';
 import type { Network } from './network.js';
 import { CachedDecoder } from './stepwise/cached-decoder.js';
-import { OutputLayer } from './stepwise/output-layer.js';
+import { OutputLayer, shortlistOf } from './stepwise/output-layer.js';
 import { compileEncode, compileStep } from './stepwise/programs.js';
 
 export interface OpenSearcher extends Searcher {
@@ -23,28 +22,25 @@ export class LoadedModel {
   ) {}
 
   /** The search may write `tokens`, the adapter's tokens, and those of each sentence's own source. */
-  async openSearcher(
-    adapter: Adapter,
-    tokens: Iterable<number>,
-    settings?: BatchSettings,
-  ): Promise<OpenSearcher> {
+  async openSearcher(adapter: Adapter, tokens: Iterable<number>, lanes?: number): Promise<OpenSearcher> {
     const { backend, network } = this;
     const adapted = [...adapter.tensors.keys()];
-    const listed = Int32Array.from(new Set([...tokens, ...adapter.tokens]));
-    const listKey = `${network.key} output ${createHash('sha256').update(listed).digest('hex')}`;
-    const output = await OutputLayer.compile(backend, network, listed, listKey);
+    const shortlist = shortlistOf(network, Int32Array.from(tokens));
+    const output = await OutputLayer.compile(backend, network, shortlist.tokens, adapter.tokens);
 
     const shared = (name: string, compile: () => Promise<Program>) =>
       remembered(this.#programs, `${name} ${adapted.toSorted().join()}`, compile);
     const searcher = new BatchSearcher(async (beam) => {
-      // At least two cells, because a product of one row rounds differently; narrow beams share one program.
+      // Never one cell, because a product of one row rounds differently; narrow beams share one program.
       const beamCells = Math.ceil(beam / 4) * 4;
       const [encode, step] = await Promise.all([
         shared('encode', () => compileEncode(backend, network, adapted)),
-        shared(`step ${beamCells}`, () => compileStep(backend, network, adapted, beamCells)),
+        shared(`step ${beamCells} ${shortlist.matrix.key}`, () =>
+          compileStep(backend, network, { adapted, beamCells, outputLayer: shortlist.matrix }),
+        ),
       ]);
       return new CachedDecoder(network, { encode, step, beamCells }, output, adapter);
-    }, settings);
+    }, lanes);
     return { search: (request) => searcher.search(request), release: () => output.release() };
   }
 

@@ -25,7 +25,9 @@ export class SafetensorsFile {
     try {
       this.#size = fstatSync(this.#descriptor).size;
       const length = Number(this.#fill(Buffer.alloc(LENGTH_BYTES), 0).readBigUInt64LE());
-      if (length > Math.min(MAX_HEADER_BYTES, this.#size)) throw this.#damaged('it has no valid header');
+      if (length > Math.min(MAX_HEADER_BYTES, this.#size)) {
+        throw this.#damaged('it has no valid header, as when a clone holds only a Git LFS pointer');
+      }
       const { __metadata__: metadata = {}, ...entries } = this.#parseHeader(length);
       this.metadata = metadata as Record<string, string>;
       this.#entries = new Map(Object.entries(entries as Record<string, Entry>));

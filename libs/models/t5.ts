@@ -56,17 +56,21 @@ export class T5 implements Network {
     const { vocabulary, width, tiesEmbeddings } = config;
     const outputName = file.has('lm_head.weight') ? 'lm_head.weight' : 'shared.weight';
     this.#inputTable = new EmbeddingTable(file, 'shared.weight', vocabulary, width);
-    this.outputTable = new EmbeddingTable(
-      file,
-      outputName,
-      vocabulary,
-      width,
-      tiesEmbeddings ? width ** -0.5 : 1,
-    );
     this.#stacks = {
       encoder: this.#readStack('encoder', config.encoderLayers),
       decoder: this.#readStack('decoder', config.decoderLayers),
     };
+
+    // A few of the last norm's gains are 60 times the rest, and in int8 would leave the others a level or two.
+    // The table is small in just those columns, so the two sides share the range (Xiao et al. 2023).
+    const gains = this.#stacks.decoder.norm.data;
+    const sizes = new EmbeddingTable(file, outputName, vocabulary, width).columnSizes();
+    const shifts = gains.map((gain, at) =>
+      gain * sizes[at]! === 0 ? 1 : Math.sqrt(Math.abs(gain) / sizes[at]!),
+    );
+    gains.set(gains.map((gain, at) => gain / shifts[at]!));
+    const scales = shifts.map((shift) => (tiesEmbeddings ? shift / Math.sqrt(width) : shift));
+    this.outputTable = new EmbeddingTable(file, outputName, vocabulary, width, scales);
   }
 
   embed(_side: Side, tokens: readonly number[]): HostTensor {

@@ -17,6 +17,8 @@ export interface Tokenizer {
   readonly reads: (character: string) => boolean;
   /** Whether the decoder can produce this character (one code point) as it is. */
   readonly writes: (character: string) => boolean;
+  /** The end token and all that stand for text: not padding, the unknown token or sentinels. */
+  writableTokens(): number[];
   /** The encoder's whole input: task prefix, text and end token. */
   encodeSources(texts: readonly string[]): Promise<number[][]>;
   /** The decoder's labels: text and end token. */
@@ -48,6 +50,7 @@ export async function openTokenizer(files: ModelFiles, languages: Languages): Pr
       sourceOverhead: prefixTokens.length + 1,
       reads: (character) => vocabulary.keeps(character),
       writes: (character) => vocabulary.keeps(character),
+      writableTokens: () => vocabulary.writableTokens(),
       encodeSources: async (texts) =>
         (await vocabulary.encode(texts)).map((ids) => prefixTokens.concat(ids, endToken)),
       encodeTargets: async (texts) => (await vocabulary.encode(texts)).map((ids) => ids.concat(endToken)),
@@ -100,6 +103,10 @@ class Vocabulary {
 
   keeps(character: string): boolean {
     return this.#alphabet.has(character);
+  }
+
+  writableTokens(): number[] {
+    return [...this.#pieces.keys()].filter((id) => this.#pieces[id] !== '' || id === this.endToken);
   }
 
   async encode(texts: readonly string[]): Promise<number[][]> {

@@ -1,3 +1,4 @@
+import { primaryLanguage } from '../foundation/pairs.js';
 import { Bleu, type BleuOptions } from './bleu.js';
 import { Chrf, type ChrfOptions } from './chrf.js';
 import type { Metric } from './metric.js';
@@ -16,7 +17,7 @@ const UNSPACED = ['ja', 'th', 'lo', 'km', 'my'];
 
 /** The three metrics, set for the target language: where words have no spaces between them, the usual settings fail. */
 export function standardMetrics(targetLanguage = '', options: MetricOptions = {}): Record<MetricKey, Metric> {
-  const language = targetLanguage.toLowerCase().replace(/[-_].*/, '');
+  const language = primaryLanguage(targetLanguage);
   const chinese = CHINESE.includes(language);
   const tokenizer = chinese ? 'zh' : UNSPACED.includes(language) ? 'char' : '13a';
   return {

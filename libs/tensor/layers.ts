@@ -1,5 +1,5 @@
 import { collectHeads, spreadHeads, type Grid } from './grid.js';
-import type { FrozenMatrix, HostTensor, Operations, Tensor, Transposition } from './operations.js';
+import type { FrozenMatrix, HostTensor, Operations, Tensor, ProductOptions } from './operations.js';
 import { Tape, type GradientRule } from './tape.js';
 
 export type Activation = 'relu' | 'gelu';
@@ -31,16 +31,19 @@ export class Layers {
   /** `y + x down up`, with `down` [inputs, rank] and `up` [rank, outputs]. */
   addLowRank(y: Tensor, x: Tensor, down: Tensor, up: Tensor): Tensor {
     const { ops, tape } = this;
+    // Kernels take a short cut, with other rounding, for a lone row times an unscaled matrix. Doubling and
+    // halving are exact and close it off, so that a row's result is the same in any batch.
+    const [double, half] = [{ scale: 2 }, { scale: 0.5 }];
     const narrow = tape.record(
-      ops.matmul(x, down),
-      [x, this.#product((dy) => [dy, down, { transposeB: true }])],
-      [down, this.#product((dy) => [x, dy, { transposeA: true }])],
+      ops.matmul(x, down, double),
+      [x, this.#product((dy) => [dy, down, { ...double, transposeB: true }])],
+      [down, this.#product((dy) => [x, dy, { ...double, transposeA: true }])],
     );
     return tape.record(
-      ops.addMatmul(y, narrow, up),
+      ops.addMatmul(y, narrow, up, half),
       [y, tape.adding((dy) => dy)],
-      [narrow, this.#product((dy) => [dy, up, { transposeB: true }])],
-      [up, this.#product((dy) => [narrow, dy, { transposeA: true }])],
+      [narrow, this.#product((dy) => [dy, up, { ...half, transposeB: true }])],
+      [up, this.#product((dy) => [narrow, dy, { ...half, transposeA: true }])],
     );
   }
 
@@ -119,7 +122,7 @@ export class Layers {
     return tape.record(y, [x, tape.adding(backward)]);
   }
 
-  #product(factors: (gradient: Tensor) => [Tensor, Tensor, Transposition]): GradientRule {
+  #product(factors: (gradient: Tensor) => [Tensor, Tensor, ProductOptions]): GradientRule {
     return (gradient, sum) =>
       sum ? this.ops.addMatmul(sum, ...factors(gradient)) : this.ops.matmul(...factors(gradient));
   }

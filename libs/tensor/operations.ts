@@ -25,9 +25,11 @@ export interface FrozenMatrix {
 
 export type Precision = 'int8' | 'float';
 
-export interface Transposition {
+export interface ProductOptions {
   transposeA?: boolean;
   transposeB?: boolean;
+  /** Multiplies the product. */
+  scale?: number;
 }
 
 /** What a back end implements. Element-wise operations broadcast; reductions keep the last axis, as 1. */
@@ -40,9 +42,9 @@ export interface Operations {
   /** [rows, outputs] to [rows, inputs]. `precision` overrides the back end's own. */
   denseTransposed(x: Tensor, matrix: FrozenMatrix, precision?: Precision): Tensor;
   /** Over the last two axes, in float. */
-  matmul(a: Tensor, b: Tensor, transposition?: Transposition): Tensor;
+  matmul(a: Tensor, b: Tensor, options?: ProductOptions): Tensor;
   /** `sum + a b`, for two axes only. */
-  addMatmul(sum: Tensor, a: Tensor, b: Tensor, transposition?: Transposition): Tensor;
+  addMatmul(sum: Tensor, a: Tensor, b: Tensor, options?: ProductOptions): Tensor;
 
   add(a: Tensor, b: Tensor): Tensor;
   subtract(a: Tensor, b: Tensor): Tensor;
@@ -64,7 +66,7 @@ export interface Operations {
   /** One element of each row: [rows, n] and [rows, 1] give [rows, 1]. */
   pick(x: Tensor, columns: Tensor): Tensor;
   /** Along the last axis. */
-  concat(a: Tensor, b: Tensor): Tensor;
+  concat(...parts: Tensor[]): Tensor;
   /** Along the last axis, from `start` up to `end` or to the last element. */
   slice(x: Tensor, start: number, end?: number): Tensor;
 }
@@ -79,5 +81,6 @@ export interface Program {
 }
 
 export interface Backend {
-  compile(definition: Definition): Promise<Program>;
+  /** A program that `isSmall` runs on the calling thread alone. */
+  compile(definition: Definition, hints?: { isSmall?: boolean }): Promise<Program>;
 }

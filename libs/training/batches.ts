@@ -16,7 +16,7 @@ export function targetTokens(examples: readonly Example[]): number {
 }
 
 export function defaultEpochs(freshTokens: number): number {
-  return freshTokens < 30_000 ? 3 : freshTokens < 500_000 ? 2 : 1;
+  return freshTokens < 500_000 ? 2 : 1;
 }
 
 /**
@@ -43,7 +43,7 @@ export function packByLength(
   random?: Random,
 ): Example[][] {
   // Blurred lengths vary the batches between epochs, and mix general text with the domain's.
-  const blur = () => (random ? 1 + Number(process.env.BLUR ?? 0.5) * random.next() : 1);
+  const blur = () => (random ? 1 + 0.5 * random.next() : 1);
   const sorted = examples
     .map((example) => ({ example, size: Math.max(example.source.length, example.target.length) * blur() }))
     .sort((a, b) => a.size - b.size);

@@ -5,6 +5,12 @@ import type { Recipe } from './recipe.js';
 
 export type Tensors = Map<string, HostTensor>;
 
+const CHOICES: Record<Recipe['matrices'], (projection: Projection) => boolean> = {
+  all: () => true,
+  'feed-forward': ({ block }) => block === 'feed-forward',
+  'feed-forward+values': ({ block, role }) => block === 'feed-forward' || role === 'value',
+};
+
 /** An adapter that changes nothing yet: `down` is random and `up` is zero. */
 export function initialAdapter(network: Network, recipe: Recipe, random: Random): Tensors {
   const { rank } = recipe;
@@ -26,12 +32,8 @@ function adaptedProjections(
     1 + Math.max(...projections.map(({ side, layer }) => (side === 'encoder' ? layer : 0)));
   const lowest = Math.round(frozenEncoderShare * encoderLayers);
   return projections.filter(
-    ({ side, layer, block, role }) =>
-      (side === 'decoder' || layer >= lowest) &&
-      (matrices === 'all' ||
-        (matrices === 'outputs'
-          ? role === 'output'
-          : block === 'feed-forward' || (matrices === 'values' && role === 'value'))),
+    (projection) =>
+      (projection.side === 'decoder' || projection.layer >= lowest) && CHOICES[matrices](projection),
   );
 }
 

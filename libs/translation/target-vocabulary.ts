@@ -18,8 +18,9 @@ export interface TargetVocabulary {
 
 /** Part of the cache key: raise it when the ranking changes. */
 const RANKING_REVISION = 1;
-const SHORTLIST_TOKENS = Number(process.env.SL ?? 12_000);
-const COMMON_TOKENS = Number(process.env.COMMON ?? 3000);
+/** Of T5's 32,000, on news and software text: this many cost 0.04 chrF, and 8,000 cost 0.5. */
+const SHORTLIST_TOKENS = 12_000;
+const COMMON_TOKENS = 3000;
 
 /** The tokens worth scoring in a direction. Without general text for it, that is all of them. */
 export async function targetVocabulary(
@@ -29,7 +30,7 @@ export async function targetVocabulary(
 ): Promise<TargetVocabulary> {
   const path = shippedGeneral(tokenizer.languages);
   if (!path) {
-    const all = Int32Array.from(await writableTokens(model, tokenizer));
+    const all = Int32Array.from(tokenizer.writableTokens());
     return { shortlist: all, common: all };
   }
   const text = await readFile(path);
@@ -52,17 +53,5 @@ async function rankOn(
   const sources = await tokenizer.encodeSources(pairs.map(({ source }) => source));
   const targets = await tokenizer.encodeTargets(pairs.map(({ target }) => target));
   const examples = sources.map((source, index) => ({ source, target: targets[index]! }));
-  return rankTokens(model.backend, model.network, await writableTokens(model, tokenizer), examples);
-}
-
-/** Leaves out padding, the unknown token and sentinels, all of which would vanish from the text. */
-async function writableTokens({ network }: LoadedModel, tokenizer: Tokenizer): Promise<number[]> {
-  const all = Array.from({ length: network.outputTable.size }, (_, token) => token);
-  // Between two words, because a lone space decodes to nothing too.
-  const [word = []] = await tokenizer.encodeTargets(['1']);
-  const [plain, ...framed] = await tokenizer.decode([
-    [word[0]!, word.at(-2)!, word.at(-2)!],
-    ...all.map((token) => [word[0]!, word.at(-2)!, token, word.at(-2)!]),
-  ]);
-  return all.filter((token) => token === network.endToken || framed[token] !== plain);
+  return rankTokens(model.backend, model.network, tokenizer.writableTokens(), examples);
 }

@@ -1,16 +1,11 @@
-import type { Pair } from '../foundation/pairs.js';
-import { primaryLanguage } from '../models/directions.js';
+import { primaryLanguage, type Pair } from '../foundation/pairs.js';
 import type { Tokenizer } from '../models/tokenizer.js';
+import type { Example } from '../models/whole-sentences.js';
 import { alignHalves, alignSentences, type PassagePair } from '../text/alignment.js';
 import { lowerInitial, nearestSpelling } from '../text/folding.js';
 import { hasWords, peel } from '../text/passage.js';
 import { protect } from '../text/protection.js';
 import { mask, maskAlike } from '../text/stand-ins.js';
-
-export interface Example {
-  source: number[];
-  target: number[];
-}
 
 export interface EncodedPairs {
   /** In the order of their pairs; a pair of paragraphs gives several. */

@@ -1,7 +1,7 @@
 import type { Translation } from '../compute/jobs.js';
 import type { Hypothesis, Searcher } from '../decoding/hypothesis.js';
 import type { Supervision } from '../foundation/progress.js';
-import { primaryLanguage } from '../models/directions.js';
+import { primaryLanguage } from '../foundation/pairs.js';
 import type { Tokenizer } from '../models/tokenizer.js';
 import { middleGap } from '../text/clauses.js';
 import { raiseInitial } from '../text/folding.js';

@@ -1,5 +1,5 @@
 import type { Heads } from '../../tensor/grid.js';
-import type { Feeds, HostTensor } from '../../tensor/operations.js';
+import type { Feeds } from '../../tensor/operations.js';
 
 /**
  * Keys and values of all decoder layers, each [lane, head, cell, headWidth]. ONNX Runtime reads inputs in place
@@ -9,10 +9,9 @@ export class AttentionCache {
   #buffers: Float32Array[];
   #lanes = 0;
   #cells = 0;
+  #isFed = false;
 
-  /** `names` are those of the program outputs that hold new rows; the cache feeds `<prefix>.<name>`. */
   constructor(
-    private readonly prefix: string,
     private readonly names: readonly string[],
     private readonly shape: Heads,
   ) {
@@ -25,6 +24,8 @@ export class AttentionCache {
 
   /** Keeps what lies inside both the old and the new size. New cells hold stale numbers, to be masked. */
   resize(lanes: number, cells: number): void {
+    if (lanes === this.#lanes && cells === this.#cells) return;
+    this.#isFed = false;
     const { heads, headWidth } = this.shape;
     const size = lanes * heads * cells * headWidth;
     const blocks = Math.min(lanes, this.#lanes) * heads;
@@ -47,34 +48,34 @@ export class AttentionCache {
   remove(lane: number): void {
     const size = this.shape.heads * this.#cells * this.shape.headWidth;
     const last = --this.#lanes;
+    this.#isFed = false;
     if (lane === last) return;
     for (const buffer of this.#buffers) buffer.copyWithin(lane * size, last * size, (last + 1) * size);
   }
 
-  /** Stores row `row` of each of a program's outputs. */
-  write(lane: number, cell: number, outputs: Record<string, HostTensor>, row: number): void {
+  /** Stores one row of `rows`, which is [row, name, head, headWidth]. */
+  write(lane: number, cell: number, rows: Float32Array, row: number): void {
     const { heads, headWidth } = this.shape;
-    for (const [index, name] of this.names.entries()) {
-      const buffer = this.#buffers[index]!;
-      const { data } = outputs[name]!;
-      for (let head = 0; head < heads; head++) {
-        const from = (row * heads + head) * headWidth;
+    let from = row * this.names.length * heads * headWidth;
+    for (const buffer of this.#buffers) {
+      for (let head = 0; head < heads; head++, from += headWidth) {
         buffer.set(
-          data.subarray(from, from + headWidth),
+          rows.subarray(from, from + headWidth),
           ((lane * heads + head) * this.#cells + cell) * headWidth,
         );
       }
     }
   }
 
-  feeds(): Feeds {
+  /** Brings the cache's entries in `feeds`, which must be the same object each time, up to date. */
+  feed(feeds: Feeds): void {
+    if (this.#isFed) return;
+    this.#isFed = true;
     const { heads, headWidth } = this.shape;
     const shape = [this.#lanes, heads, this.#cells, headWidth];
     const size = this.#lanes * heads * this.#cells * headWidth;
-    const feeds: Feeds = {};
     for (const [index, name] of this.names.entries()) {
-      feeds[`${this.prefix}.${name}`] = { data: this.#buffers[index]!.subarray(0, size), shape };
+      feeds[name] = { data: this.#buffers[index]!.subarray(0, size), shape };
     }
-    return feeds;
   }
 }

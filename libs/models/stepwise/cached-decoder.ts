@@ -7,7 +7,7 @@ import { sourceFeeds, sourceMask } from '../whole-sentences.js';
 import { Ancestry } from './ancestry.js';
 import { AttentionCache } from './attention-cache.js';
 import type { OutputLayer } from './output-layer.js';
-import { cachedNames, type DecodingPrograms } from './programs.js';
+import { cacheNames, type DecodingPrograms } from './programs.js';
 
 interface Sentence {
   sourceLength: number;
@@ -28,11 +28,13 @@ const SHRINK_CELLS = 16;
 export class CachedDecoder implements Decoder {
   readonly endToken: number;
   readonly #adapterFeeds: Feeds;
+  /** Kept from step to step, since most entries stay the same. */
+  readonly #stepFeeds: Feeds;
   readonly #past: AttentionCache;
   readonly #source: AttentionCache;
   /** In the order of the caches' lanes. */
   readonly #sentences: Sentence[] = [];
-  #lastRows: Record<string, HostTensor> = {};
+  #lastRows: Float32Array = new Float32Array(0);
   #logits: (row: number, unlisted: Int32Array) => Logits[] = () => [];
 
   constructor(
@@ -43,12 +45,13 @@ export class CachedDecoder implements Decoder {
   ) {
     this.endToken = network.endToken;
     this.#adapterFeeds = Object.fromEntries(adapter.tensors);
-    this.#past = new AttentionCache('past', cachedNames(network), network);
-    this.#source = new AttentionCache('source', cachedNames(network), network);
+    this.#stepFeeds = { ...this.#adapterFeeds };
+    this.#past = new AttentionCache(cacheNames('past', network), network);
+    this.#source = new AttentionCache(cacheNames('source', network), network);
   }
 
   async join(sources: readonly (readonly number[])[]): Promise<Lane[]> {
-    const memory = await this.programs.encode.run({
+    const { cacheRows } = await this.programs.encode.run({
       ...this.#adapterFeeds,
       ...sourceFeeds(this.network, sources),
     });
@@ -65,7 +68,8 @@ export class CachedDecoder implements Decoder {
     this.#fitCaches();
     let row = 0;
     for (const [index, { length }] of sources.entries()) {
-      for (let cell = 0; cell < length; cell++) this.#source.write(firstLane + index, cell, memory, row++);
+      for (let cell = 0; cell < length; cell++)
+        this.#source.write(firstLane + index, cell, cacheRows!.data, row++);
     }
     return joined.map((sentence) => ({
       logits: (beam) => this.#logits(sentence.firstRow + beam, sentence.unlisted),
@@ -86,24 +90,19 @@ export class CachedDecoder implements Decoder {
       positions.push(...sentence.ancestry.paths.map(({ length }) => length));
     }
     const beamCounts = this.#sentences.map((sentence) => sentence.tokens.length);
-    // A float product of one row takes another kernel, with other rounding, so a lone row gets a twin.
-    if (tokens.length === 1) [tokens[1], positions[1], beamCounts[0]] = [tokens[0]!, positions[0]!, 2];
-
     const sourceLengths = this.#sentences.map(({ sourceLength }) => sourceLength);
-    this.#lastRows = await this.programs.step.run(
-      Object.assign(
-        gridFeeds('beams', beamCounts, this.programs.beamCells, this.network.heads),
-        this.#adapterFeeds,
-        this.#past.feeds(),
-        this.#source.feeds(),
-        {
-          embedded: this.network.embed('decoder', tokens, positions),
-          'past.bias': this.#pastBias(),
-          'source.mask': sourceMask(sourceLengths, this.#source.cells),
-        },
-      ),
+    const feeds = Object.assign(
+      this.#stepFeeds,
+      gridFeeds('beams', beamCounts, this.programs.beamCells, this.network.heads),
     );
-    this.#logits = await this.output.score(this.#lastRows.hidden!);
+    feeds.embedded = this.network.embed('decoder', tokens, positions);
+    feeds['past.bias'] = this.#pastBias();
+    feeds['source.mask'] = sourceMask(sourceLengths, this.#source.cells);
+    this.#past.feed(feeds);
+    this.#source.feed(feeds);
+    const { hidden, logits, cacheRows } = await this.programs.step.run(feeds);
+    this.#lastRows = cacheRows!.data;
+    this.#logits = await this.output.score(hidden!, logits!);
   }
 
   #fitCaches(): void {

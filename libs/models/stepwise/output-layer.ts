@@ -1,55 +1,81 @@
+import { createHash } from 'node:crypto';
 import type { Logits } from '../../decoding/decoder.js';
-import type { Backend, HostTensor, Program } from '../../tensor/operations.js';
+import type { Backend, FrozenMatrix, HostTensor, Program } from '../../tensor/operations.js';
 import type { Network } from '../network.js';
 
-/** Scores a fixed list of tokens with one product, and each sentence's own source tokens beside it. */
+/** A list of tokens, and the output layer that scores just those. */
+export interface Shortlist {
+  /** Search is quickest when the common ones come first. */
+  tokens: Int32Array;
+  matrix: FrozenMatrix;
+}
+
+export function shortlistOf(network: Network, tokens: Int32Array): Shortlist {
+  const key = `${network.key} output ${createHash('sha256').update(tokens).digest('hex')}`;
+  return { tokens, matrix: network.outputTable.matrix(tokens, key) };
+}
+
+/**
+ * A version's output vocabulary, in three parts: the language's shortlist, which the shared step program
+ * scores; the domain's further tokens; and each sentence's own source tokens, which it may copy.
+ */
 export class OutputLayer {
   readonly #listed: Set<number>;
 
   private constructor(
     private readonly network: Network,
-    private readonly tokens: Int32Array,
-    private readonly program: Program,
+    private readonly shortlist: Int32Array,
+    private readonly domain: { tokens: Int32Array; program: Program } | undefined,
   ) {
-    this.#listed = new Set(tokens);
+    this.#listed = new Set([...shortlist, ...(domain?.tokens ?? [])]);
   }
 
-  /** Search is quickest when `tokens` has the common ones first. */
   static async compile(
     backend: Backend,
     network: Network,
-    tokens: Int32Array,
-    key?: string,
+    shortlist: Int32Array,
+    domainTokens: readonly number[],
   ): Promise<OutputLayer> {
-    const matrix = network.outputTable.matrix(tokens, key);
-    const program = await backend.compile((ops) => ({ logits: ops.dense(ops.input('hidden'), matrix) }));
-    return new OutputLayer(network, tokens, program);
+    const listed = new Set(shortlist);
+    const tokens = Int32Array.from(domainTokens.filter((token) => !listed.has(token)));
+    if (tokens.length === 0) return new OutputLayer(network, shortlist, undefined);
+    const matrix = network.outputTable.matrix(tokens);
+    // Too small a product to be worth waking other threads for.
+    const program = await backend.compile((ops) => ({ logits: ops.dense(ops.input('hidden'), matrix) }), {
+      isSmall: true,
+    });
+    return new OutputLayer(network, shortlist, { tokens, program });
   }
 
-  /** The tokens that a sentence may copy from its source although they are not listed. */
   unlisted(source: readonly number[]): Int32Array {
     return Int32Array.from(new Set(source.filter((token) => !this.#listed.has(token))));
   }
 
-  /** Takes the decoder's output, [row, width]. */
-  async score(hidden: HostTensor): Promise<(row: number, unlisted: Int32Array) => Logits[]> {
-    const { tokens } = this;
+  /** Takes the decoder's output and the shortlist's logits, both with a row for each beam. */
+  async score(
+    hidden: HostTensor,
+    logits: HostTensor,
+  ): Promise<(row: number, unlisted: Int32Array) => Logits[]> {
+    const { domain } = this;
     const { outputTable } = this.network;
-    const { data } = (await this.program.run({ hidden })).logits!;
+    const parts = [{ tokens: this.shortlist, data: logits.data }];
+    if (domain)
+      parts.push({ tokens: domain.tokens, data: (await domain.program.run({ hidden })).logits!.data });
     return (row, unlisted) => {
       const values = new Float32Array(unlisted.length);
       for (let index = 0; index < unlisted.length; index++) {
         values[index] = dot(outputTable.row(unlisted[index]!), hidden.data, row * outputTable.width);
       }
-      return [
-        { tokens, values: data.subarray(row * tokens.length, (row + 1) * tokens.length) },
-        { tokens: unlisted, values },
-      ];
+      const listed = parts.map(({ tokens, data }) => ({
+        tokens,
+        values: data.subarray(row * tokens.length, (row + 1) * tokens.length),
+      }));
+      return [...listed, { tokens: unlisted, values }];
     };
   }
 
-  release(): Promise<void> {
-    return this.program.release();
+  async release(): Promise<void> {
+    await this.domain?.program.release();
   }
 }
 

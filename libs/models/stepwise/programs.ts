@@ -1,22 +1,32 @@
 import { collectHeads, gridInput, spreadHeads } from '../../tensor/grid.js';
 import { Layers } from '../../tensor/layers.js';
-import type { Backend, Operations, Program, Tensor } from '../../tensor/operations.js';
+import type { Backend, FrozenMatrix, Operations, Program, Tensor } from '../../tensor/operations.js';
 import { adaptedBuilder } from '../adapter.js';
 import type { Network } from '../network.js';
 import { encodeSources } from '../whole-sentences.js';
 
+/** Both give `cacheRows`, [row, layer, key or value, head, headWidth]: one output costs less to fetch than many. */
 export interface DecodingPrograms {
-  /** Sources to each decoder layer's cross-attention keys and values. */
+  /** Sources to what cross-attention reads. */
   encode: Program;
-  /** One token for each live beam to `hidden`, and to each layer's self-attention key and value for it. */
+  /** One token for each live beam to `hidden`, the shortlist's `logits` and what self-attention will read. */
   step: Program;
   /** The grid's cells for each sentence, of which the live beams fill the first. */
   beamCells: number;
 }
 
-/** The outputs of both programs that go into a cache. */
-export function cachedNames({ decoderLayers }: Network): string[] {
-  return Array.from({ length: decoderLayers }, (_, layer) => [`key${layer}`, `value${layer}`]).flat();
+export interface StepShape {
+  adapted: readonly string[];
+  beamCells: number;
+  outputLayer: FrozenMatrix;
+}
+
+/** The inputs that a cache feeds, in the order of `cacheRows`. */
+export function cacheNames(cache: 'past' | 'source', { decoderLayers }: Network): string[] {
+  return Array.from({ length: decoderLayers }, (_, layer) => [
+    `${cache}.key${layer}`,
+    `${cache}.value${layer}`,
+  ]).flat();
 }
 
 export function compileEncode(
@@ -26,42 +36,27 @@ export function compileEncode(
 ): Promise<Program> {
   return backend.compile((ops) => {
     const builder = adaptedBuilder(new Layers(ops), adapted);
-    const outputs: Record<string, Tensor> = {};
-    for (const [layer, { key, value }] of network
-      .remember(builder, encodeSources(builder, network))
-      .entries()) {
-      outputs[`key${layer}`] = key;
-      outputs[`value${layer}`] = value;
-    }
-    return outputs;
+    const memories = network.remember(builder, encodeSources(builder, network));
+    return { cacheRows: ops.concat(...memories.flatMap(({ key, value }) => [key, value])) };
   });
 }
 
-export function compileStep(
-  backend: Backend,
-  network: Network,
-  adapted: readonly string[],
-  beamCells: number,
-): Promise<Program> {
+export function compileStep(backend: Backend, network: Network, shape: StepShape): Promise<Program> {
   return backend.compile((ops) => {
     const grid = gridInput(ops, 'beams', network);
-    const outputs: Record<string, Tensor> = {};
-    outputs.hidden = network.decode(
-      adaptedBuilder(new Layers(ops), adapted),
+    const spread = (rows: Tensor) => spreadHeads(ops, rows, grid);
+    const cacheRows: Tensor[] = [];
+    const hidden = network.decode(
+      adaptedBuilder(new Layers(ops), shape.adapted),
       ops.input('embedded'),
       (layer, query, key, value) => {
-        outputs[`key${layer}`] = key;
-        outputs[`value${layer}`] = value;
-        const spread = (rows: Tensor) => spreadHeads(ops, rows, grid);
-        return collectHeads(
-          ops,
-          attendToPast(ops, layer, spread(query), spread(key), spread(value), beamCells),
-          grid,
-        );
+        cacheRows.push(key, value);
+        const heads = { query: spread(query), key: spread(key), value: spread(value) };
+        return collectHeads(ops, attendToPast(ops, layer, heads, shape.beamCells), grid);
       },
-      (layer, query) => collectHeads(ops, attendToSource(ops, layer, spreadHeads(ops, query, grid)), grid),
+      (layer, query) => collectHeads(ops, attendToSource(ops, layer, spread(query)), grid),
     );
-    return outputs;
+    return { hidden, logits: ops.dense(hidden, shape.outputLayer), cacheRows: ops.concat(...cacheRows) };
   });
 }
 
@@ -69,10 +64,8 @@ export function compileStep(
 function attendToPast(
   ops: Operations,
   layer: number,
-  query: Tensor,
-  key: Tensor,
-  value: Tensor,
-  cells: number,
+  { query, key, value }: Record<'query' | 'key' | 'value', Tensor>,
+  beamCells: number,
 ): Tensor {
   const scores = ops.concat(
     ops.matmul(query, key, { transposeB: true }),
@@ -80,8 +73,8 @@ function attendToPast(
   ); // [sentence, head, beam, beam + cache cell]
   const weights = ops.softmax(ops.add(scores, ops.input('past.bias')));
   return ops.add(
-    ops.matmul(ops.slice(weights, 0, cells), value),
-    ops.matmul(ops.slice(weights, cells), ops.input(`past.value${layer}`)),
+    ops.matmul(ops.slice(weights, 0, beamCells), value),
+    ops.matmul(ops.slice(weights, beamCells), ops.input(`past.value${layer}`)),
   );
 }
 

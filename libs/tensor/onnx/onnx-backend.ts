@@ -32,9 +32,10 @@ export interface OnnxSettings {
 export class OnnxBackend implements Backend {
   constructor(private readonly settings: OnnxSettings) {}
 
-  async compile(definition: Definition): Promise<Program> {
+  async compile(definition: Definition, { isSmall = false } = {}): Promise<Program> {
     const range = await safeWeightRange();
-    return compile(definition, this.settings, (matrix, orientation) => {
+    const threads = isSmall ? 1 : this.settings.threads;
+    return compile(definition, { ...this.settings, threads }, (matrix, orientation) => {
       const { cache } = this.settings;
       if (!cache || !matrix.key) return quantise(matrix, orientation, range);
       const key = `int8 ${QUANTISER_REVISION} ${range} ${orientation} ${matrix.key}`;
@@ -69,13 +70,22 @@ async function compile(
     // A memory plan is kept for every combination of shapes, and ours rarely repeat.
     enableMemPattern: false,
     logSeverityLevel: 3,
-    ...(process.env.PROF
-      ? { enableProfiling: true, profileFilePrefix: process.env.PROF + inputNames.length }
-      : {}),
     // One graph's idle threads must not spin while another runs; denormals are very slow on some processors.
     extra: { session: { force_spinning_stop: '1', set_denormal_as_zero: '1' } },
   });
   return new OnnxProgram(session, inputNames);
+}
+
+/** Adapters and caches are fed again at every step. */
+const wrappers = new WeakMap<Feeds[string], Runtime.Tensor>();
+
+function wrap(feed: Feeds[string]): Runtime.Tensor {
+  let tensor = wrappers.get(feed);
+  if (!tensor) {
+    tensor = new runtime.Tensor(feed.data instanceof Int32Array ? 'int32' : 'float32', feed.data, feed.shape);
+    wrappers.set(feed, tensor);
+  }
+  return tensor;
 }
 
 class OnnxProgram implements Program {
@@ -89,11 +99,7 @@ class OnnxProgram implements Program {
     for (const name of this.inputNames) {
       const feed = feeds[name];
       if (!feed) throw new Error(`The program's input "${name}" was not fed.`);
-      inputs[name] = new runtime.Tensor(
-        feed.data instanceof Int32Array ? 'int32' : 'float32',
-        feed.data,
-        feed.shape,
-      );
+      inputs[name] = wrap(feed);
     }
     const outputs: Record<string, HostTensor> = {};
     for (const [name, tensor] of Object.entries(await this.session.run(inputs))) {
@@ -103,7 +109,6 @@ class OnnxProgram implements Program {
   }
 
   release(): Promise<void> {
-    if (process.env.PROF) this.session.endProfiling();
     return this.session.release();
   }
 }

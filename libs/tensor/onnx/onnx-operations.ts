@@ -4,7 +4,7 @@ import type {
   Operations,
   Precision,
   Tensor,
-  Transposition,
+  ProductOptions,
 } from '../operations.js';
 import type { Attributes, Graph } from './graph.js';
 import { productShape, type Orientation, type QuantisedMatrix } from './quantise.js';
@@ -51,12 +51,12 @@ export class OnnxOperations implements Operations {
     return this.#frozenProduct(x, matrix, 'transposed', precision);
   }
 
-  matmul(a: Tensor, b: Tensor, transposition: Transposition = {}): Tensor {
-    return this.graph.node('com.microsoft:FusedMatMul', [a, b], transposeAttributes(transposition));
+  matmul(a: Tensor, b: Tensor, options: ProductOptions = {}): Tensor {
+    return this.graph.node('com.microsoft:FusedMatMul', [a, b], productAttributes(options));
   }
 
-  addMatmul(sum: Tensor, a: Tensor, b: Tensor, transposition: Transposition = {}): Tensor {
-    return this.graph.node('Gemm', [a, b, sum], transposeAttributes(transposition));
+  addMatmul(sum: Tensor, a: Tensor, b: Tensor, options: ProductOptions = {}): Tensor {
+    return this.graph.node('Gemm', [a, b, sum], productAttributes(options));
   }
 
   add(a: Tensor, b: Tensor): Tensor {
@@ -114,8 +114,8 @@ export class OnnxOperations implements Operations {
     return this.graph.node('GatherElements', [x, columns], LAST_AXIS);
   }
 
-  concat(a: Tensor, b: Tensor): Tensor {
-    return this.graph.node('Concat', [a, b], LAST_AXIS);
+  concat(...parts: Tensor[]): Tensor {
+    return this.graph.node('Concat', parts, LAST_AXIS);
   }
 
   slice(x: Tensor, start: number, end = 2 ** 31): Tensor {
@@ -175,6 +175,10 @@ export class OnnxOperations implements Operations {
   }
 }
 
-function transposeAttributes({ transposeA, transposeB }: Transposition): Attributes {
-  return { transA: { int: transposeA ? 1 : 0 }, transB: { int: transposeB ? 1 : 0 } };
+function productAttributes({ transposeA, transposeB, scale = 1 }: ProductOptions): Attributes {
+  return {
+    transA: { int: transposeA ? 1 : 0 },
+    transB: { int: transposeB ? 1 : 0 },
+    alpha: { float: scale },
+  };
 }
