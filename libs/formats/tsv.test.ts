@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../foundation/errors.js';
 import { readLines } from './lines.js';
+import { findQuoting } from './rows.js';
 import { readTsv, writeTsv } from './tsv.js';
 
 async function collect<T>(items: AsyncIterable<T>): Promise<T[]> {
@@ -17,11 +18,13 @@ function chunked(content: string | Buffer, size = 3): Readable {
   return Readable.from(Array.from({ length: count }, (_, at) => bytes.subarray(at * size, (at + 1) * size)));
 }
 
+async function rowsOf(content: string | Buffer, size?: number) {
+  const quoting = await findQuoting(chunked(content, size), 'memory.tsv');
+  return collect(readTsv(chunked(content, size), 'memory.tsv', quoting));
+}
+
 const pairsOf = async (content: string | Buffer, size?: number) =>
-  (await collect(readTsv(chunked(content, size), 'memory.tsv'))).map(({ source, target }) => ({
-    source,
-    target,
-  }));
+  (await rowsOf(content, size)).map(({ source, target }) => ({ source, target }));
 
 describe('readLines', () => {
   test.each([
@@ -81,12 +84,54 @@ describe('readTsv', () => {
     [`de-DE\ten-US\n${clean}`, 'line 1: "de-DE" and "en-US" look like column names'],
     [`English\tFrançais\n${clean}`, 'look like column names'],
     [`target\tsource\n${clean}`, 'look like column names'],
-    ['"Tea"\t"Tee"\n'.repeat(5), 'lines 1 to 5: every cell is in double quotes'],
+    ['Tea\t"Tee\nda"\n"Tea\nTee"\n', 'line 3: found one column'],
     [Buffer.from('Tea\tTee\nCoffee\tCafé\n', 'latin1'), 'line 2: these bytes are not UTF-8'],
     [Buffer.from('Tea\tTee\n', 'utf16le'), 'line 1: found a NUL byte'],
   ])('refuses %j', async (content, message) => {
     await expect(pairsOf(content)).rejects.toThrow(InputError);
     await expect(pairsOf(content)).rejects.toThrow(message);
+  });
+});
+
+describe('quoting', () => {
+  test('is undone where a spreadsheet wrapped only the cells that need it', async () => {
+    const saved = 'Tea\tTee\r\n"Say ""hi"""\t"Sag\n\nhallo"\r\n"Yes, now"\tJa\r\n';
+    expect(await rowsOf(saved)).toEqual([
+      { line: 1, source: 'Tea', target: 'Tee' },
+      { line: 2, source: 'Say "hi"', target: 'Sag\n\nhallo' },
+      { line: 5, source: 'Yes, now', target: 'Ja' },
+    ]);
+  });
+
+  test.each([
+    ['every cell', `"source"\t"target"\n${'"Tea"\t"Tee"\n'.repeat(5)}`, 'Tea'],
+    ['cells with a comma', '"Yes, now"\t"Ja, jetzt"\nNo\tNein\n'.repeat(5), 'Yes, now'],
+    ['cells with a semicolon', '"Yes; now"\t"Ja; jetzt"\nNo, no\tNein\n'.repeat(5), 'Yes; now'],
+  ])('is undone round %s', async (_, content, source) => {
+    expect((await pairsOf(content))[0]).toMatchObject({ source });
+  });
+
+  test.each([
+    ['whole quotations', '"Go."\t"Geh."\nStop\tHalt\n'.repeat(20)],
+    ['a doubled quote before a bare one', '"Say ""hi"""\tHallo\nA 5" disk\tEine Scheibe\n'],
+    ['a quotation over two rows', '"I came.\tIch kam.\nI saw."\tIch sah.\n'],
+    ['one that runs from a target into a source', 'I came.\t"Ich kam.\nI saw."\tIch sah.\n'],
+    ['one that never ends', '"Say ""hi"""\tHallo\nI came.\t"Ich kam.\n'],
+  ])('leaves plain text as it is: %s', async (_, content) => {
+    expect((await collect(writeTsv(await pairsOf(content)))).join('')).toBe(content);
+  });
+
+  test('gives back any text that a spreadsheet saved', async () => {
+    const text = fc.string({ unit: fc.constantFrom('a', ' ', ',', '"', '\n') }).map((tail) => `${tail}x`);
+    const save = (cell: string) => (/["\n,]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
+    await fc.assert(
+      fc.asyncProperty(fc.array(fc.record({ source: text, target: text })), async (others) => {
+        const pairs = [...others, { source: '"Go"', target: 'Geh' }];
+        const saved = pairs.map(({ source, target }) => `${save(source)}\t${save(target)}\r\n`);
+        expect(await pairsOf(saved.join(''))).toEqual(pairs);
+      }),
+      { seed: 1 },
+    );
   });
 });
 

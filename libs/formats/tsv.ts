@@ -1,43 +1,34 @@
 import { InputError } from '../foundation/errors.js';
 import type { Pair } from '../foundation/pairs.js';
 import { headerKind } from './header.js';
-import { readLines } from './lines.js';
+import { readRows, unwrap, type Quoting } from './rows.js';
 
 export interface TsvRow extends Pair {
   /** Counted from 1. */
   line: number;
 }
 
-/** Fewer rows than this could all be quotations. */
-const MIN_QUOTED_PAIRS = 5;
 const LAYOUT = 'Each row must hold the source text, one tab, and its translation.';
 
 /**
- * Pairs from two tab-separated columns. There is no quoting: a `"` is plain text. Blank rows and a
- * `source`/`target` header are passed over. Cells come as they are, so either may be empty.
+ * Pairs from two tab-separated columns; for a user's file, `quoting` comes from `findQuoting`. Blank rows and a
+ * `source`/`target` header are passed over. Cells are not trimmed, and either may be empty.
  */
-export async function* readTsv(bytes: AsyncIterable<Uint8Array>, name: string): AsyncIterable<TsvRow> {
-  let line = 0;
-  let [pairs, quoted] = [0, 0];
-  for await (const text of readLines(bytes, name)) {
-    // Spreadsheets on macOS end rows with a bare CR.
-    for (const row of text.split('\r')) {
-      line++;
-      if (row.trim() === '') continue;
-      const pair = parseRow(row, `${name}, line ${line}`);
-      if (pairs === 0 && isPlainHeader(pair, `${name}, line ${line}`)) continue;
-      pairs++;
-      if (isQuoted(pair.source) && isQuoted(pair.target)) quoted++;
-      yield { line, ...pair };
-    }
+export async function* readTsv(
+  bytes: AsyncIterable<Uint8Array>,
+  name: string,
+  quoting: Quoting = 'none',
+): AsyncIterable<TsvRow> {
+  let pairs = 0;
+  for await (const { line, cells } of readRows(bytes, name, quoting)) {
+    const texts = quoting === 'none' ? cells : cells.map(unwrap);
+    if (texts.every((text) => text.trim() === '')) continue;
+    const pair = toPair(texts, `${name}, line ${line}`);
+    if (pairs === 0 && isPlainHeader(pair, `${name}, line ${line}`)) continue;
+    pairs++;
+    yield { line, ...pair };
   }
   if (pairs === 0) throw new InputError(`${name} is empty: it holds no pairs. ${LAYOUT}`);
-  if (quoted === pairs && pairs >= MIN_QUOTED_PAIRS) {
-    throw new InputError(
-      `${name}, lines 1 to ${line}: every cell is in double quotes, which would be learned as text. ` +
-        'Save the file without quoting.',
-    );
-  }
 }
 
 /** One line for each pair. The format cannot hold a tab or a line break in a text, so each becomes a space. */
@@ -45,16 +36,11 @@ export async function* writeTsv(pairs: Iterable<Pair> | AsyncIterable<Pair>): As
   for await (const { source, target } of pairs) yield `${toCell(source)}\t${toCell(target)}\n`;
 }
 
-function isQuoted(cell: string): boolean {
-  return cell.startsWith('"') && cell.endsWith('"');
-}
-
 function toCell(text: string): string {
   return text.replaceAll(/\r\n|[\t-\r\u0085\u2028\u2029]/g, ' ');
 }
 
-function parseRow(row: string, place: string): Pair {
-  const [source = '', target, ...rest] = row.split('\t');
+function toPair([source = '', target, ...rest]: string[], place: string): Pair {
   if (target === undefined) {
     throw new InputError(
       `${place}: found one column, expected two. ${LAYOUT} ` +

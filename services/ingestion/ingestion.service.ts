@@ -1,6 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { ImportRequest } from '../../libs/contracts/corpora.js';
 import { checkTrainable } from '../../libs/contracts/trainable.js';
+import { findQuoting } from '../../libs/formats/rows.js';
 import { readTsv } from '../../libs/formats/tsv.js';
 import { InputError } from '../../libs/foundation/errors.js';
 import type { Attempt } from '../../libs/platform/attempt.js';
@@ -69,9 +70,14 @@ export class IngestionService implements TaskHandler, OnModuleInit {
   async #stage({ staging }: Store, { files }: ImportRequest, { signal, onProgress }: Attempt): Promise<void> {
     const total = files.reduce((sum, { upload }) => sum + upload.bytes, 0);
     let done = 0;
-    async function* counted(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+    async function* abortable(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
       for await (const chunk of bytes) {
         signal.throwIfAborted();
+        yield chunk;
+      }
+    }
+    async function* counted(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+      for await (const chunk of abortable(bytes)) {
         onProgress({ stage: 'Reading', done: (done += chunk.length), total, unit: 'bytes' });
         yield chunk;
       }
@@ -82,7 +88,8 @@ export class IngestionService implements TaskHandler, OnModuleInit {
       const batch: StagedRow[] = [];
       let characters = 0;
       let hasPair = false;
-      for await (const { source, target } of readTsv(counted(this.uploads.read(upload)), name)) {
+      const quoting = await findQuoting(abortable(this.uploads.read(upload)), name);
+      for await (const { source, target } of readTsv(counted(this.uploads.read(upload)), name, quoting)) {
         const isPair = VISIBLE.test(source) && VISIBLE.test(target);
         hasPair ||= isPair;
         batch.push({ position: ++position, file, role, source, target, dropped: isPair ? null : 'empty' });

@@ -38,6 +38,15 @@ describe('an import', () => {
     expect(filesIn(app.home)).toEqual([]);
   });
 
+  it("stores a spreadsheet's text without its quoting", async () => {
+    const app = await TestApp.start();
+    await app.import({ general: 'Off\tAus\r\n"Press ""On"""\t"Drücke\nAn"\r\n' });
+    expect(await app.export('general')).toEqual([
+      { source: 'Off', target: 'Aus' },
+      { source: 'Press "On"', target: 'Drücke An' },
+    ]);
+  });
+
   it('splits the same pairs alike in any order, and loses none', async () => {
     const app = await TestApp.start();
     const pairs = madeUpPairs(400, 1);
