@@ -1,3 +1,5 @@
+import { primaryLanguage, type Languages, type Pair } from '../foundation/pairs.js';
+
 const SOURCE_NAME = /^(?:source|src|original)(?:[ _-]?(?:text|segment|sentence))?$/;
 const TARGET_NAME = /^(?:target|tgt|trg|translation|reference)(?:[ _-]?(?:text|segment|sentence))?$/;
 const LANGUAGE_TAG = /^([a-z]{2})(?:[-_][a-z]{2,4})?$/;
@@ -5,16 +7,22 @@ const LANGUAGE_TAG = /^([a-z]{2})(?:[-_][a-z]{2,4})?$/;
 let languagesByName: Map<string, string> | undefined;
 
 /**
- * Whether a table's first row names its columns: as source then target, or in some `other` way (the
- * reverse, or two languages). Undefined for a row of text.
+ * The order of the columns, if this row names them; undefined for a row of text. It is `unknown` for two
+ * languages that are not the `expected` ones.
  */
-export function headerKind(first: string, second: string): 'source-target' | 'other' | undefined {
-  const [left, right] = [first.trim().toLowerCase(), second.trim().toLowerCase()];
+export function columnOrder(
+  row: Pair,
+  expected: Partial<Languages>,
+): 'source-target' | 'target-source' | 'unknown' | undefined {
+  const [left, right] = [row.source.trim().toLowerCase(), row.target.trim().toLowerCase()];
   if (SOURCE_NAME.test(left) && TARGET_NAME.test(right)) return 'source-target';
-  if (TARGET_NAME.test(left) && SOURCE_NAME.test(right)) return 'other';
-  const from = namedLanguage(left);
-  const to = from && namedLanguage(right);
-  return to && to !== from ? 'other' : undefined;
+  if (TARGET_NAME.test(left) && SOURCE_NAME.test(right)) return 'target-source';
+  const first = namedLanguage(left);
+  const second = first && namedLanguage(right);
+  if (!second || second === first) return undefined;
+  const [from, to] = [expected.from, expected.to].map((tag) => tag && primaryLanguage(tag));
+  if (first === from && second === to) return 'source-target';
+  return first === to && second === from ? 'target-source' : 'unknown';
 }
 
 /** The language that a cell names by its tag, in English, or in that language itself. */

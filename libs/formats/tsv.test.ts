@@ -20,7 +20,9 @@ function chunked(content: string | Buffer, size = 3): Readable {
 
 async function rowsOf(content: string | Buffer, size?: number) {
   const quoting = await findQuoting(chunked(content, size), 'memory.tsv');
-  return collect(readTsv(chunked(content, size), 'memory.tsv', quoting));
+  return collect(
+    readTsv(chunked(content, size), 'memory.tsv', { quoting, languages: { from: 'en', to: 'de-AT' } }),
+  );
 }
 
 const pairsOf = async (content: string | Buffer, size?: number) =>
@@ -51,6 +53,7 @@ describe('readLines', () => {
 
 describe('readTsv', () => {
   const clean = '"Open" it\t„Öffnen“\nSay "hi\tSag "hallo\n';
+  const reversed = clean.replaceAll(/(.*)\t(.*)/g, '$2\t$1');
 
   test.each([
     ['clean', clean],
@@ -61,10 +64,20 @@ describe('readTsv', () => {
     ['blank rows', `\n\t\n${clean.replaceAll('\n', '\n \n')}`],
     ['empty last columns', clean.replaceAll('\n', '\t\t\n')],
     ['a header', `Source\tTarget\n${clean}`],
+    ['a header of languages', `English\tDeutsch\n${clean}`],
+    ['the target first', `target\tsource\n${reversed}`],
+    ['the target language first', `de-DE\ten-US\n${reversed}`],
   ])('%s', async (_, content) => {
     expect(await pairsOf(content)).toEqual([
       { source: '"Open" it', target: '„Öffnen“' },
       { source: 'Say "hi', target: 'Sag "hallo' },
+    ]);
+  });
+
+  test('finds the header under a title', async () => {
+    expect(await pairsOf('Menu\t\n\nde\ten\nTee\tTea\n')).toEqual([
+      { source: 'Menu', target: '' },
+      { source: 'Tea', target: 'Tee' },
     ]);
   });
 
@@ -81,9 +94,7 @@ describe('readTsv', () => {
     ['source\ttarget\n\n', 'memory.tsv is empty'],
     [`${clean}Tea;Tee\n`, 'memory.tsv, line 3: found one column'],
     [`${clean}7\tTea\tTee\n`, 'memory.tsv, line 3: found 3 columns'],
-    [`de-DE\ten-US\n${clean}`, 'line 1: "de-DE" and "en-US" look like column names'],
-    [`English\tFrançais\n${clean}`, 'look like column names'],
-    [`target\tsource\n${clean}`, 'look like column names'],
+    [`English\tFrançais\n${clean}`, 'line 1: "English" and "Français" look like column names'],
     ['Tea\t"Tee\nda"\n"Tea\nTee"\n', 'line 3: found one column'],
     [Buffer.from('Tea\tTee\nCoffee\tCafé\n', 'latin1'), 'line 2: these bytes are not UTF-8'],
     [Buffer.from('Tea\tTee\n', 'utf16le'), 'line 1: found a NUL byte'],

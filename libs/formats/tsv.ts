@@ -1,6 +1,6 @@
 import { InputError } from '../foundation/errors.js';
-import type { Pair } from '../foundation/pairs.js';
-import { headerKind } from './header.js';
+import type { Languages, Pair } from '../foundation/pairs.js';
+import { columnOrder } from './header.js';
 import { readRows, unwrap, type Quoting } from './rows.js';
 
 export interface TsvRow extends Pair {
@@ -10,25 +10,39 @@ export interface TsvRow extends Pair {
 
 const LAYOUT = 'Each row must hold the source text, one tab, and its translation.';
 
+export interface TsvOptions {
+  /** For a user's file, from `findQuoting`. */
+  quoting?: Quoting;
+  /** What a header that names languages is compared with. */
+  languages?: Partial<Languages>;
+}
+
 /**
- * Pairs from two tab-separated columns; for a user's file, `quoting` comes from `findQuoting`. Blank rows and a
- * `source`/`target` header are passed over. Cells are not trimmed, and either may be empty.
+ * Pairs from two tab-separated columns: source then target, unless a header says otherwise. Blank rows are
+ * passed over. Cells are not trimmed, and either may be empty.
  */
 export async function* readTsv(
   bytes: AsyncIterable<Uint8Array>,
   name: string,
-  quoting: Quoting = 'none',
+  { quoting = 'none', languages = {} }: TsvOptions = {},
 ): AsyncIterable<TsvRow> {
-  let pairs = 0;
+  let [isEmpty, isTop, isReversed] = [true, true, false];
   for await (const { line, cells } of readRows(bytes, name, quoting)) {
     const texts = quoting === 'none' ? cells : cells.map(unwrap);
-    if (texts.every((text) => text.trim() === '')) continue;
+    if (texts.every(isBlank)) continue;
     const pair = toPair(texts, `${name}, line ${line}`);
-    if (pairs === 0 && isPlainHeader(pair, `${name}, line ${line}`)) continue;
-    pairs++;
-    yield { line, ...pair };
+    // A title above the header fills one cell only.
+    if (isTop && !isBlank(pair.source) && !isBlank(pair.target)) {
+      isTop = false;
+      const order = columnOrder(pair, languages);
+      if (order === 'unknown') throw otherLanguages(pair, `${name}, line ${line}`);
+      isReversed = order === 'target-source';
+      if (order) continue;
+    }
+    isEmpty = false;
+    yield isReversed ? { line, source: pair.target, target: pair.source } : { line, ...pair };
   }
-  if (pairs === 0) throw new InputError(`${name} is empty: it holds no pairs. ${LAYOUT}`);
+  if (isEmpty) throw new InputError(`${name} is empty: it holds no pairs. ${LAYOUT}`);
 }
 
 /** One line for each pair. The format cannot hold a tab or a line break in a text, so each becomes a space. */
@@ -47,7 +61,7 @@ function toPair([source = '', target, ...rest]: string[], place: string): Pair {
         'Mend or remove the row; a file with commas or semicolons must be saved as tab-separated text.',
     );
   }
-  const extra = rest.findLastIndex((cell) => cell.trim() !== '') + 1;
+  const extra = rest.findLastIndex((cell) => !isBlank(cell)) + 1;
   if (extra > 0) {
     throw new InputError(
       `${place}: found ${2 + extra} columns, expected two. ${LAYOUT} ` +
@@ -57,12 +71,13 @@ function toPair([source = '', target, ...rest]: string[], place: string): Pair {
   return { source, target };
 }
 
-/** Refuses a header that leaves the order of the columns in doubt. */
-function isPlainHeader({ source, target }: Pair, place: string): boolean {
-  const kind = headerKind(source, target);
-  if (kind !== 'other') return kind === 'source-target';
-  throw new InputError(
-    `${place}: ${JSON.stringify(source)} and ${JSON.stringify(target)} look like column names. ` +
-      'Remove this row, and check that the source text is in the first column.',
+function isBlank(cell: string): boolean {
+  return cell.trim() === '';
+}
+
+function otherLanguages({ source, target }: Pair, place: string): InputError {
+  return new InputError(
+    `${place}: ${JSON.stringify(source)} and ${JSON.stringify(target)} look like column names, but not those ` +
+      'of the languages asked for. Check --from and --to, or remove this row.',
   );
 }

@@ -67,7 +67,10 @@ export class IngestionService implements TaskHandler, OnModuleInit {
     }
   }
 
-  async #stage({ staging }: Store, { files }: ImportRequest, { signal, onProgress }: Attempt): Promise<void> {
+  async #stage(store: Store, request: ImportRequest, { signal, onProgress }: Attempt): Promise<void> {
+    const { staging, directions } = store;
+    const { files } = request;
+    const languages = (await directions.find(request)) ?? request;
     const total = files.reduce((sum, { upload }) => sum + upload.bytes, 0);
     let done = 0;
     async function* abortable(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
@@ -89,7 +92,8 @@ export class IngestionService implements TaskHandler, OnModuleInit {
       let characters = 0;
       let hasPair = false;
       const quoting = await findQuoting(abortable(this.uploads.read(upload)), name);
-      for await (const { source, target } of readTsv(counted(this.uploads.read(upload)), name, quoting)) {
+      const rows = readTsv(counted(this.uploads.read(upload)), name, { quoting, languages });
+      for await (const { source, target } of rows) {
         const isPair = VISIBLE.test(source) && VISIBLE.test(target);
         hasPair ||= isPair;
         batch.push({ position: ++position, file, role, source, target, dropped: isPair ? null : 'empty' });

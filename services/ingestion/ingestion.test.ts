@@ -47,6 +47,16 @@ describe('an import', () => {
     ]);
   });
 
+  it("orders the columns by a header that names the direction's languages", async () => {
+    const app = await TestApp.start();
+    await app.import({ general: 'en\tde\nOff\tAus\n' });
+    await app.import({ general: 'German\tEnglish\nAn\tOn\n' }, { from: undefined, to: undefined });
+    expect(await app.export('general')).toEqual([
+      { source: 'Off', target: 'Aus' },
+      { source: 'On', target: 'An' },
+    ]);
+  });
+
   it('splits the same pairs alike in any order, and loses none', async () => {
     const app = await TestApp.start();
     const pairs = madeUpPairs(400, 1);
