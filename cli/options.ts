@@ -26,7 +26,7 @@ export function addDirectionOptions(command: Command, domain: 'required' | 'opti
 export function addModelOption(command: Command): Command {
   return command.option(
     '--model <id|folder>',
-    'base model: a hub id, id@revision or a folder (default: t5-small)',
+    'base model: a hub id, id@revision or a folder (default: google-t5/t5-small)',
   );
 }
 

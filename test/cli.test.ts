@@ -72,6 +72,7 @@ describe('bad input', () => {
 
   it.each([
     ['adapt missing\x1b[2J.tsv --domain d', /Cannot read missing\\u001b\[2J\.tsv: there is no such file/],
+    ['export --domain d --as pairs -o pairs.xlsx', /tab-separated text.*End the name in \.tsv/],
     ['adapt pairs.tsv', /required option '--domain/],
     ['adapt pairs.tsv --domain d --recipe typo.json', /typo\.json is no valid recipe.*"epoch".*epochs/],
     ['adapt one-column.tsv --domain d --from en --to fr', /one-column\.tsv, line 1: found one column/],
@@ -176,6 +177,11 @@ describe('one domain, from its first pairs to a rollback', () => {
       model: 'google-t5/t5-small',
       translations: [{ text: expect.stringMatching(/merci/i) }],
     });
+  });
+
+  it('names a command that tries a version which is not live', async () => {
+    const [, command] = /^ +attune (translate .*)$/m.exec((await attune(adapt)).stdout)!;
+    expect(await attuneJson(command!, 'Thank you.\n')).toMatchObject({ domain: 'health', version: 1 });
   });
 
   it('writes no output file for input that it refuses', async () => {

@@ -74,7 +74,7 @@ function formatChange({ source, base, adapted, reference }: Change): string {
     .join('\n');
 }
 
-function conclusion({ version, promoted, liveVersion, gate }: TrainingResult): string {
+function conclusion({ domain, from, to, version, promoted, liveVersion, gate }: TrainingResult): string {
   if (promoted)
     return `Version ${version} is live${gate.verdict === 'passed' ? '' : ', though it has not passed the gate'}.`;
   const serving = liveVersion === 0 ? 'the base model' : `version ${liveVersion}`;
@@ -83,5 +83,8 @@ function conclusion({ version, promoted, liveVersion, gate }: TrainingResult): s
     'not-yet-proven': 'is not yet proven',
     failed: 'was turned down',
   }[gate.verdict];
-  return `Version ${version} ${why}, so ${serving} stays live. Try it with attune translate --version ${version}.`;
+  return (
+    `Version ${version} ${why}, so ${serving} stays live. To try it:\n` +
+    `  attune translate --domain ${domain} --from ${from} --to ${to} --version ${version}`
+  );
 }
