@@ -8,9 +8,10 @@ export interface Standing {
   /** Steps taken. */
   step: number;
   bestStep: number;
-  /** On the validation set, in nats a token. `best` is null until a checkpoint has been measured. */
+  /** On the validation set, in nats a token. The last two are null until a checkpoint has been measured. */
   startLoss: number;
   bestLoss: number | null;
+  leastLoss: number | null;
 }
 
 /** All that a run needs to go on exactly as it would have: the batches follow from the seed. */
@@ -22,13 +23,13 @@ export interface TrainingState extends Moments, Standing {
 const GROUPS = ['parameters', 'best', 'means', 'squares'] as const;
 
 export function writeCheckpoint(path: string, runDigest: string, state: TrainingState): Promise<void> {
-  const { step, bestStep, startLoss, bestLoss } = state;
+  const { step, bestStep, startLoss, bestLoss, leastLoss } = state;
   const tensors = new Map(
     GROUPS.flatMap((group) =>
       [...state[group]].map(([name, tensor]) => [`${group}/${name}`, tensor] as const),
     ),
   );
-  const standing: Standing = { step, bestStep, startLoss, bestLoss };
+  const standing: Standing = { step, bestStep, startLoss, bestLoss, leastLoss };
   return writeSafetensors(path, {
     tensors,
     metadata: { run: runDigest, standing: JSON.stringify(standing) },

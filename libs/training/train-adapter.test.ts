@@ -42,6 +42,7 @@ function runOf(recipe: object, changes: Partial<TrainingRun> = {}): TrainingRun 
     data,
     recipe: recipeSchema.parse({
       rank: 16,
+      upRateFactor: 1,
       matrices: 'all',
       frozenEncoderShare: 0,
       batchTokens: 64,

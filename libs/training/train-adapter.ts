@@ -33,9 +33,15 @@ export interface TrainedAdapter {
 }
 
 const CHECKPOINT_MILLISECONDS = 5000;
+const LEAST_VALIDATIONS = 3;
 const MOST_STEPS_BETWEEN_VALIDATIONS = 400;
+/**
+ * In nats a token. Within this of the least validation loss, the later checkpoint wins: a few dozen pairs
+ * cannot tell closer ones apart, and translations go on improving a little past the least loss.
+ */
+const LOSS_TIE = 0.03;
 
-/** Trains LoRA on frozen weights, and keeps the checkpoint with the least validation loss. */
+/** Trains LoRA on frozen weights, and keeps the checkpoint that does best on the validation set. */
 export async function trainAdapter(run: TrainingRun, supervision: Supervision = {}): Promise<TrainedAdapter> {
   const { backend, network, recipe } = run;
   const random = new Random(recipe.seed);
@@ -62,6 +68,7 @@ export async function trainAdapter(run: TrainingRun, supervision: Supervision = 
       bestStep: 0,
       startLoss: await validate(start),
       bestLoss: null,
+      leastLoss: null,
     };
     const resumedAtStep = state.step;
     const save = () => writeCheckpoint(run.checkpointPath, digest, state);
@@ -92,10 +99,7 @@ interface Descent {
 async function descend(descent: Descent, { signal, onProgress }: Supervision): Promise<void> {
   const { state, batches, recipe, training, validate, save } = descent;
   const steps = batches.length;
-  const validationInterval = Math.min(
-    MOST_STEPS_BETWEEN_VALIDATIONS,
-    Math.ceil(steps / Number(process.env.VALS ?? 3)),
-  );
+  const validationInterval = Math.min(MOST_STEPS_BETWEEN_VALIDATIONS, Math.ceil(steps / LEAST_VALIDATIONS));
   let savedAt = performance.now();
   while (state.step < steps) {
     onProgress?.({ stage: 'Training', done: state.step, total: steps, unit: 'steps' });
@@ -115,14 +119,18 @@ async function descend(descent: Descent, { signal, onProgress }: Supervision): P
       gradientScale: 1 / targetTokens(batch),
       rateOf: (name) => (name.endsWith('.up') ? rate * recipe.upRateFactor : rate),
     });
-    refuseDivergence(loss + norm, step, recipe);
+    if (!Number.isFinite(loss + norm)) throw divergence('the loss turned NaN', step, recipe);
     state.step = step;
 
     if ((steps - step) % validationInterval === 0) {
       const validationLoss = await validate(state.parameters);
-      if (process.env.VERBOSE) console.log(step, validationLoss.toFixed(3));
-      refuseDivergence(validationLoss, step, recipe);
-      if (validationLoss < (state.bestLoss ?? Infinity)) {
+      // int8 products turn NaN into numbers, so a wrecked adapter can also show as a huge finite loss.
+      if (!(validationLoss < 2 * state.startLoss + 2)) {
+        const rise = `${state.startLoss.toFixed(2)} to ${validationLoss.toFixed(2)}`;
+        throw divergence(`the validation loss went from ${rise}`, step, recipe);
+      }
+      state.leastLoss = Math.min(state.leastLoss ?? Infinity, validationLoss);
+      if (validationLoss <= state.leastLoss + LOSS_TIE) {
         state.best = mapTensors(state.parameters, (values) => values.slice());
         [state.bestStep, state.bestLoss] = [step, validationLoss];
       }
@@ -151,10 +159,9 @@ async function meanLoss(
   return sum / targetTokens(examples);
 }
 
-function refuseDivergence(value: number, step: number, { learningRate }: Recipe): void {
-  if (Number.isFinite(value)) return;
-  throw new InputError(
-    `Training diverged: the loss turned NaN at step ${step}, and nothing was kept. ` +
+function divergence(sign: string, step: number, { learningRate }: Recipe): InputError {
+  return new InputError(
+    `Training diverged: ${sign} at step ${step}, and nothing was kept. ` +
       `Train with a recipe whose "learningRate" is lower than ${learningRate}.`,
   );
 }

@@ -67,7 +67,10 @@ export class Engine {
       encodePairs(tokenizer, job.general),
       encodePairs(tokenizer, job.validation),
     ]);
-    if (fresh.examples.length + earlier.examples.length === 0) throw nothingUsable('training', fresh.skipped);
+    const skipped = { ...fresh.skipped };
+    for (const [reason, count] of Object.entries(earlier.skipped))
+      skipped[reason] = (skipped[reason] ?? 0) + count;
+    if (fresh.examples.length + earlier.examples.length === 0) throw nothingUsable('training', skipped);
     if (validation.examples.length === 0) throw nothingUsable('validation', validation.skipped);
 
     const { adapter, ...outcome } = await trainAdapter(
@@ -88,7 +91,7 @@ export class Engine {
       supervision,
     );
     await writeAdapter(job.outputPath, network, adapter);
-    return { ...outcome, skipped: fresh.skipped, pipelineRevision: PIPELINE_REVISION };
+    return { ...outcome, skipped, pipelineRevision: PIPELINE_REVISION };
   }
 
   /** Call it when no job is running. */
