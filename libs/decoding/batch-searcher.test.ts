@@ -27,7 +27,7 @@ function tableDecoder(
           },
           extend: (beams) =>
             void (prefixes = beams.map(({ parent, token }) => [...prefixes[parent]!, token])),
-          leave: () => void laneCount--,
+          leave: () => (laneCount -= 1),
         };
       }),
   };

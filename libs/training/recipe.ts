@@ -16,7 +16,7 @@ export const recipeSchema = z.strictObject({
   /** Target tokens a step. */
   batchTokens: z.int().min(32).max(4096).default(256),
   /** General text mixed in, as a share of the domain's target tokens. */
-  generalShare: z.number().min(0).max(10).default(0.1),
+  generalShare: z.number().min(0).max(10).default(0.3),
 });
 
 export type Recipe = z.infer<typeof recipeSchema>;

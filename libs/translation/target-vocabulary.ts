@@ -18,8 +18,10 @@ export interface TargetVocabulary {
 
 /** Part of the cache key: raise it when the ranking changes. */
 const RANKING_REVISION = 1;
-/** Of T5's 32,000, on news and software text: this many cost 0.04 chrF, and 8,000 cost 0.5. */
-const SHORTLIST_TOKENS = 12_000;
+/** Of T5's 32,000. On news and medical text, it lacks the model's first choice for under 0.2% of tokens. */
+const SHORTLIST_TOKENS = 13_000;
+/** More rank the rare tokens a little better, and lengthen a model's first start. */
+const PROBES_OF_A_KIND = 96;
 const COMMON_TOKENS = 3000;
 
 /** The tokens worth scoring in a direction. Without general text for it, that is all of them. */
@@ -50,8 +52,14 @@ async function rankOn(
 ): Promise<Int32Array> {
   const pairs: Pair[] = [];
   for await (const pair of rows) pairs.push(pair);
-  const sources = await tokenizer.encodeSources(pairs.map(({ source }) => source));
-  const targets = await tokenizer.encodeTargets(pairs.map(({ target }) => target));
-  const examples = sources.map((source, index) => ({ source, target: targets[index]! }));
-  return rankTokens(model.backend, model.network, tokenizer.writableTokens(), examples);
+  const texts = pairs.map(({ target }) => target);
+  // Many words are spelled as a lone letter and a rare piece (`P` + `lusieurs`), which only that letter brings out.
+  const letters = [...new Set(texts.join('').match(/\p{L}/gu))].slice(0, PROBES_OF_A_KIND);
+  const targets = await tokenizer.encodeTargets([...texts.slice(0, PROBES_OF_A_KIND), ...letters]);
+  // Beside an unrelated source, the model spreads its probability over all that the language allows.
+  const sources = await tokenizer.encodeSources(pairs.slice(-targets.length).map(({ source }) => source));
+  return rankTokens(model.backend, model.network, tokenizer.writableTokens(), {
+    seen: (await tokenizer.encodeTargets(texts)).flat(),
+    probes: targets.map((target, index) => ({ source: sources[index]!, target })),
+  });
 }
