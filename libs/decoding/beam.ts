@@ -76,12 +76,12 @@ export class Beam {
     return ranked.sort((a, b) => b.logProbability - a.logProbability);
   }
 
-  #banned(tokens: readonly number[]): Set<number> | undefined {
+  #banned(tokens: readonly number[]): Set<number> {
+    const banned = new Set(this.request.banned);
     // Text in never gives nothing out.
-    if (tokens.length === 0) return new Set([this.endToken]);
+    if (tokens.length === 0) banned.add(this.endToken);
     const size = this.request.noRepeatNgram;
-    if (!size) return undefined;
-    const banned = new Set<number>();
+    if (!size) return banned;
     for (let end = size - 1; end < tokens.length; end++) {
       if (endAlike(tokens.slice(end - size + 1, end), tokens, size - 1)) banned.add(tokens[end]!);
     }

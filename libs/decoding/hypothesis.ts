@@ -13,6 +13,8 @@ export interface SearchRequest {
   beam: number;
   /** Forbids writing any run of this many tokens twice; for a second try after a loop. */
   noRepeatNgram?: number;
+  /** Tokens that must not be written. */
+  banned?: readonly number[];
   /** An aborted request leaves the batch at the next step, and rejects with `signal.reason`. */
   signal?: AbortSignal;
 }

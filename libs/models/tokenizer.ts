@@ -23,8 +23,8 @@ export interface Tokenizer {
   encodeSources(texts: readonly string[]): Promise<number[][]>;
   /** The decoder's labels: text and end token. */
   encodeTargets(texts: readonly string[]): Promise<number[][]>;
-  /** Leaves out special tokens, and ids past the vocabulary's end. */
-  decode(ids: readonly (readonly number[])[]): Promise<string[]>;
+  /** Leaves out special tokens and ids past the vocabulary's end, and the unknown token unless given a mark. */
+  decode(ids: readonly (readonly number[])[], unknownMark?: string): Promise<string[]>;
 }
 
 /** The parts of `tokenizer.json` that are read or changed here. */
@@ -54,7 +54,8 @@ export async function openTokenizer(files: ModelFiles, languages: Languages): Pr
       encodeSources: async (texts) =>
         (await vocabulary.encode(texts)).map((ids) => prefixTokens.concat(ids, endToken)),
       encodeTargets: async (texts) => (await vocabulary.encode(texts)).map((ids) => ids.concat(endToken)),
-      decode: (ids) => Promise.resolve(ids.map((row) => vocabulary.decode(row))),
+      decode: (ids, unknownMark = '') =>
+        Promise.resolve(ids.map((row) => vocabulary.decode(row, unknownMark))),
     };
   } catch (error) {
     throw new InputError(
@@ -115,9 +116,9 @@ class Vocabulary {
     return encodings.map((encoding) => encoding.getIds());
   }
 
-  decode(ids: readonly number[]): string {
+  decode(ids: readonly number[], unknownMark: string): string {
     return ids
-      .map((id) => this.#pieces[id] ?? '')
+      .map((id) => (id === this.unknownToken ? unknownMark : (this.#pieces[id] ?? '')))
       .join('')
       .replaceAll(WORD_START, ' ')
       .trim();

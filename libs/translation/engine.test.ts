@@ -48,6 +48,19 @@ describe('Engine on t5-small', () => {
     expect(await engine.translate(request)).toEqual(before);
   });
 
+  it('writes capitals that the vocabulary lacks, and finds other words where it cannot tell the letter', async () => {
+    const translate = async (to: string, ...texts: string[]) =>
+      (await engine.translate({ model, from: 'en', to, texts })).map(({ text }) => text);
+    expect(await translate('de', 'Change the password.', 'Open the file.')).toEqual([
+      'Ändern Sie das Passwort.',
+      'Öffnen Sie die Datei.',
+    ]);
+    expect(await translate('fr', 'Are you sure?', 'The heart is a muscle.')).toEqual([
+      expect.stringMatching(/^Êtes-vous sûr/),
+      'Le coeur est un muscle.',
+    ]);
+  });
+
   it('translates into a language that has no shipped text', async () => {
     const [translation] = await engine.translate({
       model,

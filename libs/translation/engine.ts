@@ -105,7 +105,7 @@ export class Engine {
   async #openVersion(job: TranslationJob): Promise<Version> {
     const { model, tokenizer, vocabulary } = await this.#direction(job);
     const adapter = job.adapterPath === undefined ? NO_ADAPTER : readAdapter(job.adapterPath, model.network);
-    const searcher = await model.openSearcher(adapter, vocabulary.shortlist);
+    const searcher = await model.openSearcher(adapter, [...vocabulary.shortlist, tokenizer.unknownToken]);
     return { searcher, translator: new Translator(tokenizer, searcher) };
   }
 

@@ -9,6 +9,7 @@ import { cut, hasWords, originalText, type Passage, peel } from '../text/passage
 import { protect } from '../text/protection.js';
 import { splitSentences } from '../text/sentences.js';
 import { mask, type Masked, unmask } from '../text/stand-ins.js';
+import { decodeWithCapitals } from './missing-capitals.js';
 
 export interface TranslateOptions extends Supervision {
   beam?: number;
@@ -141,8 +142,16 @@ class Call {
   async #searchTwice(source: number[]): Promise<Rendering | undefined> {
     const request = { source, beam: this.options.beam ?? DEFAULT_BEAM, signal: this.options.signal };
     let best: Hypothesis = await this.searcher.search(request);
-    if (!best.ended) best = await this.searcher.search({ ...request, noRepeatNgram: NO_REPEAT_NGRAM });
-    const [text] = best.ended ? await this.tokenizer.decode([best.tokens]) : [];
+    let text = best.ended ? await decodeWithCapitals(this.tokenizer, best.tokens) : undefined;
+    if (text === undefined) {
+      const banned = [this.tokenizer.unknownToken];
+      best = await this.searcher.search({
+        ...request,
+        banned,
+        ...(!best.ended && { noRepeatNgram: NO_REPEAT_NGRAM }),
+      });
+      [text] = best.ended ? await this.tokenizer.decode([best.tokens]) : [];
+    }
     if (!text) return undefined;
     const tokens = best.tokens.length + 1;
     return { text, logProbability: best.meanLogProbability * tokens, tokens, warnings: [] };
