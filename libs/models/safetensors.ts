@@ -130,6 +130,6 @@ export async function writeSafetensors(path: string, { tensors, metadata }: Tens
   await writeFileAtomically(path, Buffer.concat([header, ...bodies]));
 }
 
-export function elementCount(shape: readonly number[]): number {
+function elementCount(shape: readonly number[]): number {
   return shape.reduce((count, size) => count * size, 1);
 }

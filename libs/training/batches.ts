@@ -15,7 +15,7 @@ export function targetTokens(examples: readonly Example[]): number {
   return examples.reduce((sum, { target }) => sum + target.length, 0);
 }
 
-export function defaultEpochs(freshTokens: number): number {
+function defaultEpochs(freshTokens: number): number {
   return freshTokens < 500_000 ? 2 : 1;
 }
 
