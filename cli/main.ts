@@ -3,8 +3,13 @@ import { Command, CommanderError } from 'commander';
 import { errorCode, errorMessage, explainWriteError, InputError } from '../libs/foundation/errors.js';
 import { attuneVersion } from '../libs/foundation/installation.js';
 import { registerAdapt } from './commands/adapt.js';
+import { registerConvert } from './commands/convert.js';
+import { registerCorpora } from './commands/corpora.js';
+import { registerCorrect } from './commands/correct.js';
 import { registerDemo } from './commands/demo.js';
 import { registerExport } from './commands/export.js';
+import { registerForget } from './commands/forget.js';
+import { registerGlossary } from './commands/glossary.js';
 import { registerImport } from './commands/import.js';
 import { registerModels } from './commands/models.js';
 import { registerScore } from './commands/score.js';
@@ -23,10 +28,15 @@ const COMMANDS = [
   registerImport,
   registerTrain,
   registerExport,
+  registerCorpora,
+  registerGlossary,
+  registerCorrect,
+  registerForget,
   registerVersions,
   registerPromote,
   registerRollback,
   registerScore,
+  registerConvert,
   registerTasks,
   registerModels,
 ];

@@ -62,7 +62,7 @@ function describeVersions(versions: VersionView[]): string {
   if (versions.length === 0) return 'There are no versions yet. Start with attune adapt, or see attune demo.';
   const byDirection = new Map<string, VersionView[]>();
   for (const version of versions) {
-    const title = `${version.domain} (${version.from} to ${version.to}, on ${printable(version.model)})`;
+    const title = `${version.domain} (${version.from} to ${version.to}, on ${printable(version.model ?? 'no base model')})`;
     byDirection.set(title, [...(byDirection.get(title) ?? []), version]);
   }
   const figures = ['Pairs', 'Test', 'BLEU', 'chrF', 'TER', 'Gain', 'General', 'Cost'];

@@ -32,7 +32,7 @@ function headline({ version, domain, from, to, model, reused, training, cost }: 
   const unusable = Object.entries(skipped).map(([reason, count]) => `${reason}: ${formatCount(count)}`);
   const lines = [
     reused && 'Nothing new to train on, so this is the existing version.',
-    `Version ${version} of ${domain} (${from} to ${to}, on ${printable(model)})`,
+    `Version ${version} of ${domain} (${from} to ${to}, on ${printable(model!)})`,
     `Trained on ${data} in ${formatDuration(cost.trainSeconds)}` +
       `${resumedAtStep > 0 ? `, resumed at step ${resumedAtStep}` : ''}; compute cost ${formatMoney(cost.micros)}.`,
     unusable.length > 0 && `Pairs that the model could not be trained on (${unusable.join(', ')}).`,

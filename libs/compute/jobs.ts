@@ -1,5 +1,6 @@
 import type { Languages, Pair } from '../foundation/pairs.js';
 import type { Supervision } from '../foundation/progress.js';
+import type { Term } from '../foundation/terms.js';
 import type { ModelFiles } from '../models/model-files.js';
 import type { Recipe } from '../training/recipe.js';
 
@@ -9,7 +10,16 @@ export interface TranslationJob extends Languages {
   adapterPath?: string;
   /** Segments of any length: blank, one sentence or paragraphs. */
   texts: string[];
+  /** What the domain knows about each text, in the order of `texts`. */
+  guides?: (Guide | null)[];
   beam?: number;
+}
+
+export interface Guide {
+  /** The glossary's rows for the terms in the text. */
+  terms: Term[];
+  /** The memory's pairs that match the text or one of its sentences. Of two that match alike, the first wins. */
+  matches: Pair[];
 }
 
 export interface Translation {
@@ -17,6 +27,8 @@ export interface Translation {
   /** The geometric mean of the output tokens' probabilities, 0 to 1; 1 for text that bypassed the model. */
   confidence: number;
   warnings: string[];
+  /** How closely the memory matched, 0.7 to 1, where it had a part; 1 for an exact match. */
+  match?: number;
 }
 
 export interface TrainingJob extends Languages {

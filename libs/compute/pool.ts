@@ -103,8 +103,9 @@ export class ComputePool implements Compute {
 
     const runShare = async (indices: number[], place: number): Promise<void> => {
       const texts = indices.map((index) => job.texts[index]!);
+      const guides = job.guides && indices.map((index) => job.guides![index] ?? null);
       const results = await this.#worker(place, this.#narrowThreads).run(
-        { kind: 'translate', job: { ...job, texts }, threads: this.#narrowThreads },
+        { kind: 'translate', job: { ...job, texts, guides }, threads: this.#narrowThreads },
         { signal: siblings.signal, onProgress: reporters?.[place] },
       );
       for (const [at, index] of indices.entries()) translations[index] = results[at]!;

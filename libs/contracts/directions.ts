@@ -34,6 +34,6 @@ export interface DirectionView {
   domain: string;
   from: string;
   to: string;
-  /** The id of the base model. */
-  model: string;
+  /** The id of the base model, if the direction has one yet. */
+  model: string | null;
 }

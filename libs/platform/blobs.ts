@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { Readable } from 'node:stream';
 import { syncDirectory, writeFileAtomically } from '../foundation/atomic-file.js';
 import { errorCode, explainWriteError } from '../foundation/errors.js';
 
@@ -27,8 +28,10 @@ export class Blobs {
     }
   }
 
-  read(key: string): AsyncIterable<Uint8Array> {
-    return createReadStream(this.localPath(key));
+  /** `end` is exclusive. */
+  read(key: string, range?: { start: number; end: number }): AsyncIterable<Uint8Array> {
+    if (range && range.end <= range.start) return Readable.from([]);
+    return createReadStream(this.localPath(key), range && { start: range.start, end: range.end - 1 });
   }
 
   /** Where a child process can read the blob. */

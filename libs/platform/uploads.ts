@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { Upload } from '../contracts/corpora.js';
+import type { InputFile } from '../formats/units.js';
 import { newId } from '../store/rows.js';
 import { Blobs } from './blobs.js';
 import { isGone, THIS_PROCESS } from './holder.js';
@@ -29,6 +30,10 @@ export class Uploads {
 
   read({ id }: Upload): AsyncIterable<Uint8Array> {
     return this.blobs.read(`${PREFIX}/${id}`);
+  }
+
+  open({ id, bytes }: Upload, name: string): InputFile {
+    return { name, size: bytes, read: (range) => this.blobs.read(`${PREFIX}/${id}`, range) };
   }
 
   remove({ id }: Upload): Promise<void> {

@@ -1,12 +1,12 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { TranslationJob } from '../compute/jobs.js';
 import type { Supervision } from '../foundation/progress.js';
-import type { Direction } from '../store/direction-repository.js';
+import { baseModelOf, type Direction } from '../store/direction-repository.js';
 import { Store } from '../store/store.js';
 import { Blobs } from './blobs.js';
 import { MODEL_SOURCE, type ModelSource } from './tokens.js';
 
-export type RunnableVersion = Omit<TranslationJob, 'texts' | 'beam'>;
+export type RunnableVersion = Omit<TranslationJob, 'texts' | 'guides' | 'beam'>;
 
 /** The one way from a version's number to its files, so that what is scored is what is served. */
 @Injectable()
@@ -22,7 +22,7 @@ export class VersionFiles {
     return {
       from: direction.from,
       to: direction.to,
-      model: await this.models.reopenModel(direction.model, supervision),
+      model: await this.models.reopenModel(baseModelOf(direction), supervision),
       adapterPath: version && this.blobs.localPath(version.adapterKey),
     };
   }

@@ -4,10 +4,18 @@ import type { Languages } from '../foundation/pairs.js';
 import { newId, now } from './rows.js';
 import type { Database, Tables } from './tables.js';
 
+export interface BaseModel {
+  id: string;
+  revision: string;
+}
+
 export interface Direction extends Languages {
   id: string;
   domain: string;
-  model: { id: string; revision: string };
+  /** Null until a model that has the direction is named. Data can be imported and exported before that. */
+  model: BaseModel | null;
+  /** Rises with every change to the terms or the memory. */
+  revision: number;
   liveVersion: number;
   /** The versions that rollbacks return to, the next one last. */
   earlierLive: number[];
@@ -17,7 +25,15 @@ export interface Direction extends Languages {
 export type NewDirection = Pick<Direction, 'domain' | 'from' | 'to' | 'model'>;
 
 export function directionView({ domain, from, to, model }: Direction): DirectionView {
-  return { domain, from, to, model: model.id };
+  return { domain, from, to, model: model?.id ?? null };
+}
+
+export function baseModelOf({ domain, from, to, model }: Direction): BaseModel {
+  if (model) return model;
+  throw new InputError(
+    `${domain} has no base model for ${from} to ${to}, as the default one lacks that direction. ` +
+      'Name one with --model in attune import or attune adapt.',
+  );
 }
 
 export class DirectionRepository {
@@ -78,8 +94,9 @@ export class DirectionRepository {
         domain_id: this.database.selectFrom('domains').select('id').where('name', '=', wanted.domain),
         source_language: wanted.from,
         target_language: wanted.to,
-        model_id: wanted.model.id,
-        model_revision: wanted.model.revision,
+        model_id: wanted.model?.id ?? null,
+        model_revision: wanted.model?.revision ?? null,
+        revision: 0,
         live_version: 0,
         earlier_live: '[]',
         created_at: now(),
@@ -97,6 +114,15 @@ export class DirectionRepository {
       .where('id', '=', id)
       .execute();
     return this.get(id);
+  }
+
+  /** Call it in the transaction that changes the direction's terms or memory. */
+  async raiseRevision(id: string): Promise<void> {
+    await this.database
+      .updateTable('directions')
+      .set((row) => ({ revision: row('revision', '+', 1) }))
+      .where('id', '=', id)
+      .execute();
   }
 
   /** `locked` comes from `lock`, in the same transaction. */
@@ -140,7 +166,8 @@ function toDirection(row: Tables['directions'] & { name: string }): Direction {
     domain: row.name,
     from: row.source_language,
     to: row.target_language,
-    model: { id: row.model_id, revision: row.model_revision },
+    model: row.model_id === null ? null : { id: row.model_id, revision: row.model_revision! },
+    revision: row.revision,
     liveVersion: row.live_version,
     earlierLive: JSON.parse(row.earlier_live) as number[],
     createdAt: row.created_at,

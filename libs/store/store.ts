@@ -1,7 +1,9 @@
 import { Kysely } from 'kysely';
 import { DirectionRepository } from './direction-repository.js';
+import { ErasureRepository } from './erasure-repository.js';
 import { ImportRepository } from './import-repository.js';
 import { LedgerRepository } from './ledger-repository.js';
+import { MemoryRepository } from './memory-repository.js';
 import { migrate } from './migrate.js';
 import { OutboxRepository } from './outbox-repository.js';
 import { SegmentRepository } from './segment-repository.js';
@@ -9,6 +11,7 @@ import { sqliteDialect } from './sqlite-dialect.js';
 import { StagingRepository } from './staging-repository.js';
 import type { Database, Tables } from './tables.js';
 import { TaskRepository } from './task-repository.js';
+import { TermRepository } from './term-repository.js';
 import { TrainingRepository } from './training-repository.js';
 import { TranslationRepository } from './translation-repository.js';
 import { VersionRepository } from './version-repository.js';
@@ -16,12 +19,15 @@ import { VersionRepository } from './version-repository.js';
 /** The repositories, bound to the pool, to one connection or to one transaction. */
 export class Store {
   readonly directions: DirectionRepository;
+  readonly erasures: ErasureRepository;
   readonly imports: ImportRepository;
   readonly ledger: LedgerRepository;
+  readonly memory: MemoryRepository;
   readonly outbox: OutboxRepository;
   readonly segments: SegmentRepository;
   readonly staging: StagingRepository;
   readonly tasks: TaskRepository;
+  readonly terms: TermRepository;
   readonly trainings: TrainingRepository;
   readonly translations: TranslationRepository;
   readonly versions: VersionRepository;
@@ -30,12 +36,15 @@ export class Store {
   constructor(database: Database) {
     this.#database = database;
     this.directions = new DirectionRepository(database);
+    this.erasures = new ErasureRepository(database);
     this.imports = new ImportRepository(database);
     this.ledger = new LedgerRepository(database);
+    this.memory = new MemoryRepository(database);
     this.outbox = new OutboxRepository(database);
     this.segments = new SegmentRepository(database);
     this.staging = new StagingRepository(database);
     this.tasks = new TaskRepository(database, this.ledger);
+    this.terms = new TermRepository(database);
     this.trainings = new TrainingRepository(database, this.directions, this.tasks);
     this.translations = new TranslationRepository(database);
     this.versions = new VersionRepository(database);

@@ -3,6 +3,8 @@ import type { DropReason } from '../contracts/corpora.js';
 import type { EventName } from '../contracts/events.js';
 import type { ExportRole, Role } from '../contracts/roles.js';
 import type { TaskKind, TaskState } from '../contracts/tasks.js';
+import type { TermStatus } from '../foundation/terms.js';
+import type { ErasureTables } from './erasure-tables.js';
 
 /** What a segment is used for. A `withheld` one shares its source with a test segment, and is used for nothing. */
 export type Split = ExportRole | 'withheld';
@@ -11,7 +13,7 @@ export type Split = ExportRole | 'withheld';
 type Json = string;
 type Time = string;
 
-export interface Tables {
+export interface Tables extends ErasureTables {
   store_format: { version: number };
   domains: { id: string; name: string; created_at: Time };
   directions: {
@@ -19,8 +21,9 @@ export interface Tables {
     domain_id: string;
     source_language: string;
     target_language: string;
-    model_id: string;
-    model_revision: string;
+    model_id: string | null;
+    model_revision: string | null;
+    revision: number;
     live_version: number;
     /** The versions that were live before, oldest first. */
     earlier_live: Json;
@@ -38,6 +41,20 @@ export interface Tables {
     target: string;
     source_hash: string;
     pair_hash: string;
+    /** 0 for a segment that the memory never offers, 1 for an imported pair, 2 for a correction. The higher wins. */
+    memory_rank: number;
+    /** The date that its file gives, else that of its import. */
+    changed_at: Time;
+    /** Its inline codes, id and note, if it has any. */
+    details: Json | null;
+  };
+  terms: {
+    direction_id: string;
+    position: number;
+    corpus_id: string;
+    source: string;
+    target: string;
+    status: TermStatus;
   };
   /** Every source that a version was trained or validated on, shipped general text included. */
   learned_sources: { direction_id: string; source_hash: string };

@@ -51,7 +51,7 @@ export class Engine {
     this.#countJob(key, 1);
     try {
       const { translator } = await remembered(this.#versions, key, () => this.#openVersion(job));
-      return await translator.translate(job.texts, { ...supervision, beam: job.beam });
+      return await translator.translate(job.texts, { ...supervision, beam: job.beam, guides: job.guides });
     } finally {
       this.#countJob(key, -1);
       await this.#evictIdleVersions(IDLE_VERSIONS_KEPT);

@@ -1,4 +1,4 @@
-import type { Translation } from '../compute/jobs.js';
+import type { Guide, Translation } from '../compute/jobs.js';
 import type { Hypothesis, Searcher } from '../decoding/hypothesis.js';
 import type { Supervision } from '../foundation/progress.js';
 import { primaryLanguage } from '../foundation/pairs.js';
@@ -13,6 +13,7 @@ import { decodeWithCapitals } from './missing-capitals.js';
 
 export interface TranslateOptions extends Supervision {
   beam?: number;
+  guides?: readonly (Guide | null)[];
 }
 
 export const WARNINGS = {

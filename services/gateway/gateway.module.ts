@@ -1,6 +1,8 @@
 import { Module } from '@nestjs/common';
 import { CorporaController } from './corpora.controller.js';
 import { CorporaService } from './corpora.service.js';
+import { ErasuresModule } from './erasures.module.js';
+import { KnowledgeModule } from './knowledge.module.js';
 import { OverviewController } from './overview.controller.js';
 import { OverviewService } from './overview.service.js';
 import { TrainingsService } from './trainings.service.js';
@@ -8,6 +10,7 @@ import { VersionsController } from './versions.controller.js';
 import { VersionsService } from './versions.service.js';
 
 @Module({
+  imports: [ErasuresModule, KnowledgeModule],
   controllers: [CorporaController, OverviewController, VersionsController],
   providers: [CorporaService, OverviewService, TrainingsService, VersionsService],
 })

@@ -28,7 +28,7 @@ export class OverviewService {
   async cachedModels(): Promise<CachedModelView[]> {
     const directions = await this.store.directions.list();
     return (await this.models.listCachedModels()).map(({ id, revision, bytes }) => {
-      const users = directions.filter(({ model }) => model.id === id && model.revision === revision);
+      const users = directions.filter(({ model }) => model?.id === id && model.revision === revision);
       return { id, revision, bytes, domains: [...new Set(users.map(({ domain }) => domain))] };
     });
   }

@@ -18,7 +18,7 @@ export class ImportTarget {
   async resolve(request: ImportRequest, supervision: Supervision): Promise<NewDirection> {
     const existing = await this.store.directions.find(request);
     if (existing) {
-      if (request.model !== undefined && request.model !== existing.model.id) {
+      if (request.model !== undefined && request.model !== existing.model?.id) {
         checkSameBase(existing, await this.models.resolveModel(request.model, supervision));
       }
       return existing;
@@ -38,6 +38,7 @@ export class ImportTarget {
 }
 
 export function checkSameBase(direction: Direction, wanted: Direction['model']): void {
+  if (!direction.model || !wanted) return;
   const { id, revision } = direction.model;
   if (wanted.revision === revision) return;
   throw new InputError(

@@ -11,7 +11,7 @@ import { Settings } from '../../libs/platform/settings.js';
 import { TaskWorker, type TaskHandler } from '../../libs/platform/task-worker.js';
 import { COMPUTE } from '../../libs/platform/tokens.js';
 import { VersionFiles } from '../../libs/platform/version-files.js';
-import type { Direction } from '../../libs/store/direction-repository.js';
+import { baseModelOf, type Direction } from '../../libs/store/direction-repository.js';
 import type { Segment } from '../../libs/store/segment-repository.js';
 import { Store } from '../../libs/store/store.js';
 import type { Training } from '../../libs/store/training-repository.js';
@@ -89,7 +89,7 @@ export class TrainerService implements TaskHandler, OnModuleInit {
       replay: replay.origin,
       recipe,
       dataFingerprint,
-      modelRevision: direction.model.revision,
+      modelRevision: baseModelOf(direction).revision,
     });
   }
 

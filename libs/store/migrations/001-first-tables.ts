@@ -1,5 +1,6 @@
 import type { ColumnDefinitionBuilder } from 'kysely';
 import type { Database } from '../tables.js';
+import { createErasures } from './001-erasures.js';
 
 type Column = ColumnDefinitionBuilder;
 const key = (column: Column) => column.primaryKey().notNull();
@@ -11,6 +12,7 @@ export async function firstTables(database: Database): Promise<void> {
   await createCorpora(database);
   await createVersions(database);
   await createWork(database);
+  await createErasures(database);
 }
 
 async function createDirections({ schema }: Database): Promise<void> {
@@ -26,8 +28,9 @@ async function createDirections({ schema }: Database): Promise<void> {
     .addColumn('domain_id', 'text', (column) => column.notNull().references('domains.id'))
     .addColumn('source_language', 'text', required)
     .addColumn('target_language', 'text', required)
-    .addColumn('model_id', 'text', required)
-    .addColumn('model_revision', 'text', required)
+    .addColumn('model_id', 'text')
+    .addColumn('model_revision', 'text')
+    .addColumn('revision', 'integer', required)
     .addColumn('live_version', 'integer', required)
     .addColumn('earlier_live', 'text', required)
     .addColumn('created_at', 'text', required)
@@ -62,6 +65,9 @@ async function createCorpora({ schema }: Database): Promise<void> {
     .addColumn('target', 'text', required)
     .addColumn('source_hash', 'text', required)
     .addColumn('pair_hash', 'text', required)
+    .addColumn('memory_rank', 'integer', (column) => column.notNull().defaultTo(0))
+    .addColumn('changed_at', 'text', (column) => column.notNull().defaultTo(''))
+    .addColumn('details', 'text')
     .addPrimaryKeyConstraint('segments_key', ['direction_id', 'position'])
     .execute();
   const indexes = {
@@ -71,6 +77,16 @@ async function createCorpora({ schema }: Database): Promise<void> {
   for (const [name, columns] of Object.entries(indexes)) {
     await schema.createIndex(name).on('segments').columns(columns).execute();
   }
+  await schema
+    .createTable('terms')
+    .addColumn('direction_id', 'text', direction)
+    .addColumn('position', 'integer', required)
+    .addColumn('corpus_id', 'text', (column) => column.notNull().references('corpora.id'))
+    .addColumn('source', 'text', required)
+    .addColumn('target', 'text', required)
+    .addColumn('status', 'text', required)
+    .addPrimaryKeyConstraint('terms_key', ['direction_id', 'position'])
+    .execute();
   await schema
     .createTable('learned_sources')
     .addColumn('direction_id', 'text', direction)

@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export function registerCorpora(_program: Command): void {}
