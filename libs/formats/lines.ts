@@ -1,53 +1,53 @@
 import { InputError } from '../foundation/errors.js';
+import { decodeText, nulFault } from './decode.js';
+import { describeLimit } from './limits.js';
 
 /** Far above any paragraph, and low enough that a file without line breaks is refused at once. */
 export const MAX_LINE_BYTES = 1024 * 1024;
 
-const LINE_FEED = 0x0a;
-const utf8 = new TextDecoder('utf-8', { fatal: true });
-
 /**
- * The lines of UTF-8 text, blank ones included, without their LF or CRLF and without a byte-order mark.
- * `name` is what error messages call the file.
+ * The lines of a text, blank ones included, without their LF or CRLF. `name` is what error messages call the file.
+ * For `encoding`, see `decodeText`.
  */
-export async function* readLines(bytes: AsyncIterable<Uint8Array>, name: string): AsyncIterable<string> {
-  let number = 1;
-  let parts: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of bytes) {
-    for (let start = 0; start < chunk.length;) {
-      const feed = chunk.indexOf(LINE_FEED, start);
-      const end = feed < 0 ? chunk.length : feed;
-      parts.push(chunk.subarray(start, end));
-      size += end - start;
-      if (size > MAX_LINE_BYTES) {
-        throw new InputError(
-          `${name}, line ${number}: the line is longer than ${MAX_LINE_BYTES / 2 ** 20} MB. ` +
-            'Check that this is a text file with LF or CRLF line ends, or split the line.',
-        );
-      }
-      if (feed < 0) break;
-      yield decodeLine(parts, name, number++);
-      parts = [];
-      size = 0;
-      start = feed + 1;
+export async function* readLines(
+  bytes: AsyncIterable<Uint8Array>,
+  name: string,
+  encoding?: string,
+): AsyncIterable<string> {
+  let number = 0;
+  const text = decodeText({ name, read: () => bytes }, encoding);
+  for await (const lines of splitLines(text, name, /\r?\n/, MAX_LINE_BYTES)) {
+    for (const line of lines) {
+      number++;
+      if (line.includes('\0')) throw nulFault(name, number);
+      yield line;
     }
   }
-  const last = decodeLine(parts, name, number);
-  if (last !== '') yield last;
 }
 
-function decodeLine(parts: Uint8Array[], name: string, number: number): string {
-  let line;
-  try {
-    line = utf8.decode(parts.length === 1 ? parts[0] : Buffer.concat(parts));
-  } catch {
-    throw new InputError(`${name}, line ${number}: these bytes are not UTF-8. Save the file as UTF-8 text.`);
+/** Cuts text into batches of lines. A line is given as soon as its end is certain. */
+export async function* splitLines(
+  text: AsyncIterable<string>,
+  name: string,
+  lineEnd: RegExp,
+  maxLength: number,
+): AsyncIterable<string[]> {
+  let [open, held, count] = ['', '', 0];
+  for await (const chunk of text) {
+    const joined = held + chunk;
+    // The next chunk may start with the rest of a CRLF.
+    held = joined.endsWith('\r') ? '\r' : '';
+    const lines = joined.slice(0, joined.length - held.length).split(lineEnd);
+    lines[0] = open + lines[0];
+    if (lines[0].length > maxLength) {
+      throw new InputError(
+        `${name}, line ${count + 1}: the line is longer than ${describeLimit(maxLength)}. ` +
+          'Check that this is a text file with LF or CRLF line ends, or split the line.',
+      );
+    }
+    open = lines.pop()!;
+    count += lines.length;
+    if (lines.length > 0) yield lines;
   }
-  if (line.includes('\0')) {
-    throw new InputError(
-      `${name}, line ${number}: found a NUL byte, as in UTF-16 or a binary file. Save the file as UTF-8 text.`,
-    );
-  }
-  return line.endsWith('\r') ? line.slice(0, -1) : line;
+  if (open !== '') yield [open];
 }
