@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { directionSelectorSchema, modelReferenceSchema, type DirectionView } from './directions.js';
-import { EXPORT_ROLES, ROLES, type ExportRole, type Role } from './roles.js';
+import { EXPORT_ROLES, ROLES, type Role, type SegmentSet } from './roles.js';
 
 export const uploadSchema = z.object({
   id: z.string().regex(/^[0-9a-f-]+\/[0-9a-f]+$/),
@@ -37,7 +37,7 @@ export interface ImportResult extends DirectionView, ImportCounts {
   /** Segments stored earlier that are no longer trained on, because a new test segment has the same source. */
   withheld: number;
   /** What the direction holds now. */
-  totals: Record<ExportRole, number>;
+  totals: Record<SegmentSet, number>;
 }
 
 export const exportRequestSchema = directionSelectorSchema.extend({ role: z.enum(EXPORT_ROLES) });

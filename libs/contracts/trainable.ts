@@ -1,11 +1,11 @@
 import { InputError } from '../foundation/errors.js';
-import type { ExportRole } from './roles.js';
+import type { SegmentSet } from './roles.js';
 
 export const MIN_TRAINING_PAIRS = 20;
 export const MIN_TEST_PAIRS = 10;
 
 /** Refuses a direction that holds too little for a version to be trained and judged. */
-export function checkTrainable({ pairs, validation, test }: Record<ExportRole, number>): void {
+export function checkTrainable({ pairs, validation, test }: Record<SegmentSet, number>): void {
   const found = `${pairs} to train on, ${validation} to validate on and ${test} to test on`;
   if (pairs < MIN_TRAINING_PAIRS || validation === 0) {
     throw new InputError(

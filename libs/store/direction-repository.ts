@@ -97,6 +97,7 @@ export class DirectionRepository {
         model_id: wanted.model?.id ?? null,
         model_revision: wanted.model?.revision ?? null,
         revision: 0,
+        last_position: 0,
         live_version: 0,
         earlier_live: '[]',
         created_at: now(),

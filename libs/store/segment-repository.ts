@@ -1,14 +1,17 @@
 import { createHash } from 'node:crypto';
-import type { ExportRole, Role } from '../contracts/roles.js';
+import { SEGMENT_SETS, type Role, type SegmentSet } from '../contracts/roles.js';
 import type { Pair } from '../foundation/pairs.js';
-import { sourceHash } from './hashes.js';
-import { inChunks } from './rows.js';
+import { pairHash, sourceHash } from './hashes.js';
+import { inChunks, newId, now } from './rows.js';
 import type { Database, Split } from './tables.js';
 
 const PAGE_ROWS = 5000;
 
 export const TEST_SPLITS: readonly Split[] = ['test', 'general-test'];
 export const HELD_OUT_SPLITS: readonly Split[] = [...TEST_SPLITS, 'validation'];
+
+/** Where two of the memory's pairs match alike, the higher rank wins. */
+export const MEMORY_RANK = { none: 0, imported: 1, correction: 2 } as const;
 
 export interface Segment extends Pair {
   position: number;
@@ -17,12 +20,12 @@ export interface Segment extends Pair {
 export class SegmentRepository {
   constructor(private readonly database: Database) {}
 
-  async totals(directionId: string): Promise<Record<ExportRole, number>> {
+  async totals(directionId: string): Promise<Record<SegmentSet, number>> {
     const rows = await this.of(directionId)
       .select(({ fn }) => ['split', fn.countAll().as('count')])
       .groupBy('split')
       .execute();
-    const totals = { pairs: 0, validation: 0, test: 0, general: 0, 'general-test': 0 };
+    const totals = Object.fromEntries(SEGMENT_SETS.map((set) => [set, 0])) as Record<SegmentSet, number>;
     for (const { split, count } of rows) if (split !== 'withheld') totals[split] = Number(count);
     return totals;
   }
@@ -30,6 +33,82 @@ export class SegmentRepository {
   async hasCorpus(directionId: string, role: Role): Promise<boolean> {
     const corpora = this.database.selectFrom('corpora').select('id').where('direction_id', '=', directionId);
     return (await corpora.where('role', '=', role).limit(1).executeTakeFirst()) !== undefined;
+  }
+
+  /**
+   * The id of the corpus that collects the rows of `role` that come one by one, not in a file. Call it in a
+   * transaction that has locked the direction.
+   */
+  async runningCorpus(directionId: string, role: Role): Promise<string> {
+    const corpus = { direction_id: directionId, role, digest: '' };
+    const found = await this.database
+      .selectFrom('corpora')
+      .select('id')
+      .where((row) => row.and(corpus))
+      .executeTakeFirst();
+    if (found) return found.id;
+    const id = newId();
+    await this.database
+      .insertInto('corpora')
+      .values({ ...corpus, id, name: role, created_at: now() })
+      .execute();
+    return id;
+  }
+
+  /**
+   * Files a correction as the newest for its source. It is `trained` on unless that source is a near-copy of a
+   * held-out one. Call it in a transaction that has locked the direction and raises its revision.
+   */
+  async addCorrection(directionId: string, { source, target }: Pair): Promise<{ trained: boolean }> {
+    const hashes = { source_hash: sourceHash(source), pair_hash: pairHash({ source, target }) };
+    const alike = await this.of(directionId)
+      .select(['position', 'split', 'source', 'target', 'memory_rank', 'changed_at'])
+      .where('source_hash', '=', hashes.source_hash)
+      .execute();
+    const corrections = alike.filter((row) => row.memory_rank === MEMORY_RANK.correction);
+    // Later than each rival, even one of the same millisecond or with a date in the future.
+    const time = corrections.reduce(
+      (last, row) => Math.max(last, Date.parse(row.changed_at) + 1),
+      Date.now(),
+    );
+    const changed_at = new Date(time).toISOString();
+    const same = corrections.find((row) => row.source === source && row.target === target);
+    if (same) {
+      await this.database
+        .updateTable('segments')
+        .set({ changed_at })
+        .where('direction_id', '=', directionId)
+        .where('position', '=', same.position)
+        .execute();
+      return { trained: same.split === 'pairs' };
+    }
+    const trained = !alike.some(({ split }) => HELD_OUT_SPLITS.includes(split));
+    await this.database
+      .insertInto('segments')
+      .values({
+        direction_id: directionId,
+        position: (await this.reservePositions(directionId, 1)) + 1,
+        corpus_id: await this.runningCorpus(directionId, 'corrections'),
+        split: trained ? 'pairs' : 'withheld',
+        source,
+        target,
+        ...hashes,
+        memory_rank: MEMORY_RANK.correction,
+        changed_at,
+      })
+      .execute();
+    return { trained };
+  }
+
+  /** Sets `count` new positions aside, and returns the one before the first. */
+  async reservePositions(directionId: string, count: number): Promise<number> {
+    const { last_position } = await this.database
+      .updateTable('directions')
+      .set((row) => ({ last_position: row('last_position', '+', count) }))
+      .where('id', '=', directionId)
+      .returning('last_position')
+      .executeTakeFirstOrThrow();
+    return last_position - count;
   }
 
   /** 0 for a direction with no segments. Every later segment gets a higher position. */

@@ -1,13 +1,13 @@
 import type { Kysely } from 'kysely';
 import type { DropReason } from '../contracts/corpora.js';
 import type { EventName } from '../contracts/events.js';
-import type { ExportRole, Role } from '../contracts/roles.js';
+import type { Role, SegmentSet } from '../contracts/roles.js';
 import type { TaskKind, TaskState } from '../contracts/tasks.js';
 import type { TermStatus } from '../foundation/terms.js';
 import type { ErasureTables } from './erasure-tables.js';
 
-/** What a segment is used for. A `withheld` one shares its source with a test segment, and is used for nothing. */
-export type Split = ExportRole | 'withheld';
+/** What a segment is used for. A `withheld` one is too like a held-out segment to be trained on or ordered. */
+export type Split = SegmentSet | 'withheld';
 
 /** JSON is stored as text, and times as ISO 8601 text in UTC, which every database orders alike. */
 type Json = string;
@@ -24,12 +24,15 @@ export interface Tables extends ErasureTables {
     model_id: string | null;
     model_revision: string | null;
     revision: number;
+    /** The highest position ever given to a segment, so that none is used again after an erasure. */
+    last_position: number;
     live_version: number;
     /** The versions that were live before, oldest first. */
     earlier_live: Json;
     created_at: Time;
   };
   imports: { id: string; request: Json; result: Json | null; created_at: Time };
+  /** `digest` is the SHA-256 of the file; empty for a corpus that grows row by row. */
   corpora: { id: string; direction_id: string; name: string; role: Role; digest: string; created_at: Time };
   segments: {
     direction_id: string;
@@ -43,8 +46,26 @@ export interface Tables extends ErasureTables {
     pair_hash: string;
     /** 0 for a segment that the memory never offers, 1 for an imported pair, 2 for a correction. The higher wins. */
     memory_rank: number;
-    /** The date that its file gives, else that of its import. */
+    /** The date that its file gives, else that of its import. It moves on when the pair comes again, newer. */
     changed_at: Time;
+    /** Its inline codes, id and note, if it has any. */
+    details: Json | null;
+  };
+  /** What imports left out, and why. */
+  dropped_rows: {
+    direction_id: string;
+    corpus_id: string;
+    import_id: string;
+    /** Rises within the import. */
+    position: number;
+    /** With its path inside an archive. */
+    file: string;
+    line: number | null;
+    reason: DropReason | 'retired';
+    /** May quote the row. */
+    detail: string;
+    source: string;
+    target: string;
     /** Its inline codes, id and note, if it has any. */
     details: Json | null;
   };
@@ -53,8 +74,11 @@ export interface Tables extends ErasureTables {
     position: number;
     corpus_id: string;
     source: string;
+    /** Equal to the source where the status is `keep`. */
     target: string;
     status: TermStatus;
+    /** Its id and note, if it has any. */
+    details: Json | null;
   };
   /** Every source that a version was trained or validated on, shipped general text included. */
   learned_sources: { direction_id: string; source_hash: string };

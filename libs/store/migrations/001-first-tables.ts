@@ -10,6 +10,7 @@ const direction = (column: Column) => column.notNull().references('directions.id
 export async function firstTables(database: Database): Promise<void> {
   await createDirections(database);
   await createCorpora(database);
+  await createDroppedRows(database);
   await createVersions(database);
   await createWork(database);
   await createErasures(database);
@@ -31,6 +32,7 @@ async function createDirections({ schema }: Database): Promise<void> {
     .addColumn('model_id', 'text')
     .addColumn('model_revision', 'text')
     .addColumn('revision', 'integer', required)
+    .addColumn('last_position', 'integer', required)
     .addColumn('live_version', 'integer', required)
     .addColumn('earlier_live', 'text', required)
     .addColumn('created_at', 'text', required)
@@ -65,8 +67,8 @@ async function createCorpora({ schema }: Database): Promise<void> {
     .addColumn('target', 'text', required)
     .addColumn('source_hash', 'text', required)
     .addColumn('pair_hash', 'text', required)
-    .addColumn('memory_rank', 'integer', (column) => column.notNull().defaultTo(0))
-    .addColumn('changed_at', 'text', (column) => column.notNull().defaultTo(''))
+    .addColumn('memory_rank', 'integer', required)
+    .addColumn('changed_at', 'text', required)
     .addColumn('details', 'text')
     .addPrimaryKeyConstraint('segments_key', ['direction_id', 'position'])
     .execute();
@@ -85,6 +87,7 @@ async function createCorpora({ schema }: Database): Promise<void> {
     .addColumn('source', 'text', required)
     .addColumn('target', 'text', required)
     .addColumn('status', 'text', required)
+    .addColumn('details', 'text')
     .addPrimaryKeyConstraint('terms_key', ['direction_id', 'position'])
     .execute();
   await schema
@@ -93,6 +96,25 @@ async function createCorpora({ schema }: Database): Promise<void> {
     .addColumn('source_hash', 'text', required)
     .addPrimaryKeyConstraint('learned_sources_key', ['direction_id', 'source_hash'])
     .execute();
+}
+
+async function createDroppedRows({ schema }: Database): Promise<void> {
+  await schema
+    .createTable('dropped_rows')
+    .addColumn('direction_id', 'text', direction)
+    .addColumn('corpus_id', 'text', (column) => column.notNull().references('corpora.id'))
+    .addColumn('import_id', 'text', required)
+    .addColumn('position', 'integer', required)
+    .addColumn('file', 'text', required)
+    .addColumn('line', 'integer')
+    .addColumn('reason', 'text', required)
+    .addColumn('detail', 'text', required)
+    .addColumn('source', 'text', required)
+    .addColumn('target', 'text', required)
+    .addColumn('details', 'text')
+    .addPrimaryKeyConstraint('dropped_rows_key', ['import_id', 'position'])
+    .execute();
+  await schema.createIndex('dropped_rows_by_corpus').on('dropped_rows').column('corpus_id').execute();
 }
 
 async function createVersions({ schema }: Database): Promise<void> {
