@@ -62,7 +62,7 @@ export class StagingRepository {
     for (const chunk of inChunks(rows)) {
       const values = chunk.map((row) => ({
         ...row,
-        split: row.role,
+        split: row.role as Split,
         source_hash: sourceHash(row.source),
         pair_hash: pairHash(row),
       }));
@@ -178,13 +178,15 @@ export class StagingRepository {
     const copied = ['split', 'source', 'target', 'source_hash', 'pair_hash'] as const;
     await this.database
       .insertInto('segments')
-      .columns(['direction_id', 'corpus_id', 'position', ...copied])
+      .columns(['direction_id', 'corpus_id', 'position', 'memory_rank', 'changed_at', ...copied])
       .expression(
         this.kept(role)
           .select(({ eb }) => [
             sql.val(directionId).as('direction_id'),
             sql.val(id).as('corpus_id'),
             eb('position', '+', offset).as('position'),
+            sql.val(role === 'pairs' ? 1 : 0).as('memory_rank'),
+            sql.val(now()).as('changed_at'),
             ...copied,
           ])
           .where((row) => row.between('position', first, last)),

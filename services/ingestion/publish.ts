@@ -18,7 +18,7 @@ export async function publish(
 ): Promise<ImportResult> {
   const { staging, segments } = transaction;
   const directionId = direction.id;
-  const offset = await segments.lastPosition(directionId);
+  const offset = await segments.reservePositions(directionId, 100_000);
   const roles = ROLE_ORDER.filter((role) => files.some((file) => file.role === role));
   const tallies: Tally[] = [];
   let withheld = 0;
