@@ -51,6 +51,18 @@ export function normalise(text: string, form: 'NFC' | 'NFKC'): string {
   return text.replaceAll(/[\p{M}\uFF9E\uFF9F]{30}/gu, '$&\u034F').normalize(form);
 }
 
+const ARABIC_ORNAMENT = /[\u0610-\u061A\u0640\u064B-\u0652\u0670]/g;
+const ARABIC_PRESENTATION_FORMS = /[\uFB50-\uFDEF\uFE70-\uFEFC]+/g;
+
+/** One spelling for text that reads alike: composed, with no invisible marks, and Arabic as it is mostly written. */
+export function foldScript(text: string): string {
+  if (!/[^ -~]/.test(text)) return text;
+  const letters = text
+    .replaceAll(INVISIBLE, '')
+    .replaceAll(ARABIC_PRESENTATION_FORMS, (forms) => forms.normalize('NFKC'));
+  return normalise(letters, 'NFC').replaceAll(ARABIC_ORNAMENT, '');
+}
+
 /** The model's copy of ordinary text: the same words, without typography that the vocabulary lacks. */
 export function foldTypography(text: string, alphabet: Alphabet): string {
   if (spells(alphabet, text)) return text;

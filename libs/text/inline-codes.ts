@@ -7,7 +7,7 @@ export type Piece = string | Span;
 const PATTERNS = {
   literal: /``[^`\n]{1,400}``/,
   quoted: /(?:(?::[a-z][\w+-]{0,20}){1,3}:)?`[^`\s][^`\n]{0,400}`_{0,2}/,
-  tag: /<\/?[A-Za-z][\w:.-]{0,60}(?:\s{1,40}[\w:.-]{1,60}=[^<>]{1,2000}|(?: [a-z-]{1,30}){0,3} ?\/?)>|<\/?\d{1,3}\/?>/,
+  tag: /<\/?[A-Za-z][\w:.-]{0,60}(?:\s{1,40}[\w:.-]{1,60}=[^<>]{1,2000}|(?: [a-z-]{1,30}){0,3} ?\/?)>|<\/?\d{1,6}\/?>/,
   comment: /<!--[^<>]{0,2000}-->|&(?:[A-Za-z]{2,10}\d{0,2}|#\d{1,7}|#x[\dA-Fa-f]{1,6});/,
   link: /\b(?:[a-z][a-z+]{1,12}:\/\/|www\.|mailto:)(?:[^\s<>"`()«»“”]|\([^\s<>"`()]{0,200}\)){0,2000}(?:[^\s<>"`()«»“”.,;:!?'’\]*]|\([^\s<>"`()]{0,200}\))/,
   mail: /(?<![\w.+%-])[\w.+%-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}/,
@@ -22,6 +22,7 @@ const PATTERNS = {
 };
 const KINDS = Object.keys(PATTERNS) as (keyof typeof PATTERNS)[];
 const INLINE_CODE = new RegExp(KINDS.map((kind) => `(?<${kind}>${PATTERNS[kind].source})`).join('|'), 'g');
+const TAG = new RegExp(PATTERNS.tag, 'g');
 
 const ENTITIES = new Map(Object.entries({ '&amp;': '&', '&gt;': '>', '&quot;': '"', '&nbsp;': ' ' }));
 const BLOCK_TAG = /^<\/?(?:br|hr|p|div|li|[uod]l|d[td]|t[rdh]|table|h[1-6]|blockquote)[\s/>]/i;
@@ -41,6 +42,11 @@ export function findInlineCodes(text: string): Piece[] {
   }
   pieces.push(text.slice(plainFrom));
   return pieces;
+}
+
+/** Words on either side of a tag that ends a line stay apart. */
+export function withoutTags(text: string, gap = ''): string {
+  return text.includes('<') ? text.replaceAll(TAG, (tag) => (BLOCK_TAG.test(tag) ? ' ' : gap)) : text;
 }
 
 /** What code or an entity says without its markup; undefined for any other span. */
