@@ -64,12 +64,26 @@ export interface TrainingOutcome {
   pipelineRevision: number;
 }
 
+export interface ScoringJob extends Languages {
+  model: ModelFiles;
+  pairs: Pair[];
+}
+
+/** How likely the base model finds the start of a target, given its source. */
+export interface PairScore {
+  /** The mean logarithm of the tokens' probabilities, in nats. */
+  mean: number;
+  tokens: number;
+}
+
 /** Model arithmetic, run away from the caller's thread. */
 export interface Compute {
   /** The budget of cores that jobs share. */
   readonly cores: number;
   /** One translation for each text, in order. */
   translate(job: TranslationJob, supervision?: Supervision): Promise<Translation[]>;
+  /** One score for each pair, in order; null where the model cannot read one of its sides. */
+  scorePairs(job: ScoringJob, supervision?: Supervision): Promise<(PairScore | null)[]>;
   /** When aborted, settles only after the checkpoint is written. */
   train(job: TrainingJob, supervision?: Supervision): Promise<TrainingOutcome>;
   close(): Promise<void>;

@@ -1,14 +1,23 @@
 import type { Progress } from '../foundation/progress.js';
-import type { TrainingJob, TrainingOutcome, Translation, TranslationJob } from './jobs.js';
+import type {
+  PairScore,
+  ScoringJob,
+  TrainingJob,
+  TrainingOutcome,
+  Translation,
+  TranslationJob,
+} from './jobs.js';
 
 /** A job, and the number of threads that its arithmetic may use. */
 export type Work = { threads: number } & (
   | { kind: 'translate'; job: TranslationJob }
+  | { kind: 'score'; job: ScoringJob }
   | { kind: 'train'; job: TrainingJob }
 );
 
 export interface Results {
   translate: Translation[];
+  score: (PairScore | null)[];
   train: TrainingOutcome;
 }
 

@@ -3,7 +3,15 @@ import { InputError } from '../foundation/errors.js';
 import type { Progress, Supervision } from '../foundation/progress.js';
 import { Child } from './child.js';
 import { deal } from './dealing.js';
-import type { Compute, TrainingJob, TrainingOutcome, Translation, TranslationJob } from './jobs.js';
+import type {
+  Compute,
+  PairScore,
+  ScoringJob,
+  TrainingJob,
+  TrainingOutcome,
+  Translation,
+  TranslationJob,
+} from './jobs.js';
 
 export interface PoolOptions {
   /** By default, all that this process may use. */
@@ -11,6 +19,14 @@ export interface PoolOptions {
   /** How long a worker without jobs keeps its models loaded. */
   idleMilliseconds?: number;
 }
+
+/** Has a worker do the part of a job that `indices` name. */
+type RunShare<Result> = (
+  worker: Child,
+  threads: number,
+  indices: number[],
+  supervision: Supervision,
+) => Promise<Result[]>;
 
 const MAX_WORKERS = 8;
 /** A busy worker takes up to about 450 MB; this leaves most of the machine to others. */
@@ -55,15 +71,20 @@ export class ComputePool implements Compute {
     if (!this.#workers[0]?.isOpen) this.#workers[0] = this.#spawn();
   }
 
-  async translate(job: TranslationJob, supervision: Supervision = {}): Promise<Translation[]> {
-    supervision.signal?.throwIfAborted();
-    if (job.texts.length === 0) return [];
-    if (!this.#training && this.#isLarge(job)) return this.#translateDealt(job, supervision);
+  translate(job: TranslationJob, supervision: Supervision = {}): Promise<Translation[]> {
+    return this.#run(job.texts, supervision, (worker, threads, indices, share) => {
+      const texts = indices.map((index) => job.texts[index]!);
+      const guides = job.guides && indices.map((index) => job.guides![index] ?? null);
+      return worker.run({ kind: 'translate', job: { ...job, texts, guides }, threads }, share);
+    });
+  }
 
-    if (this.#largeJobs === 0) this.#narrowJobsLeft--;
-    const isNarrow = this.#training !== undefined || this.#largeJobs > 0 || this.#narrowJobsLeft >= 0;
-    const threads = isNarrow ? this.#narrowThreads : this.cores;
-    return this.#worker(0, threads).run({ kind: 'translate', job, threads }, supervision);
+  scorePairs(job: ScoringJob, supervision: Supervision = {}): Promise<(PairScore | null)[]> {
+    const targets = job.pairs.map(({ target }) => target);
+    return this.#run(targets, supervision, (worker, threads, indices, share) => {
+      const pairs = indices.map((index) => job.pairs[index]!);
+      return worker.run({ kind: 'score', job: { ...job, pairs }, threads }, share);
+    });
   }
 
   /** Trainings take turns, since each uses every core. */
@@ -85,16 +106,32 @@ export class ComputePool implements Compute {
     await Promise.all([...this.#children].map((child) => child.stop()));
   }
 
-  #isLarge({ texts }: TranslationJob): boolean {
+  /** One result for each text. */
+  async #run<Result>(texts: string[], supervision: Supervision, run: RunShare<Result>): Promise<Result[]> {
+    supervision.signal?.throwIfAborted();
+    if (texts.length === 0) return [];
+    if (!this.#training && this.#isLarge(texts)) return this.#runDealt(texts, supervision, run);
+
+    if (this.#largeJobs === 0) this.#narrowJobsLeft--;
+    const isNarrow = this.#training !== undefined || this.#largeJobs > 0 || this.#narrowJobsLeft >= 0;
+    const threads = isNarrow ? this.#narrowThreads : this.cores;
+    return run(this.#worker(0, threads), threads, [...texts.keys()], supervision);
+  }
+
+  #isLarge(texts: string[]): boolean {
     const characters = texts.reduce((sum, text) => sum + text.length, 0);
     const workers = this.#maxWorkers;
     return workers > 1 && texts.length >= 2 * workers && characters >= MIN_SHARE_CHARACTERS * workers;
   }
 
-  async #translateDealt(job: TranslationJob, { signal, onProgress }: Supervision): Promise<Translation[]> {
-    const shares = deal(job.texts, this.#maxWorkers);
-    const reporters = onProgress && sumProgress(shares.length, job.texts.length, onProgress);
-    const translations = Array.from<Translation>({ length: job.texts.length });
+  async #runDealt<Result>(
+    texts: string[],
+    { signal, onProgress }: Supervision,
+    run: RunShare<Result>,
+  ): Promise<Result[]> {
+    const shares = deal(texts, this.#maxWorkers);
+    const reporters = onProgress && sumProgress(shares.length, texts.length, onProgress);
+    const results = Array.from<Result>({ length: texts.length });
     const siblings = new AbortController();
     const abort = (): void => siblings.abort(signal?.reason);
     signal?.addEventListener('abort', abort);
@@ -102,13 +139,10 @@ export class ComputePool implements Compute {
     this.#narrowJobsLeft = SMALL_JOBS_BEFORE_WIDENING;
 
     const runShare = async (indices: number[], place: number): Promise<void> => {
-      const texts = indices.map((index) => job.texts[index]!);
-      const guides = job.guides && indices.map((index) => job.guides![index] ?? null);
-      const results = await this.#worker(place, this.#narrowThreads).run(
-        { kind: 'translate', job: { ...job, texts, guides }, threads: this.#narrowThreads },
-        { signal: siblings.signal, onProgress: reporters?.[place] },
-      );
-      for (const [at, index] of indices.entries()) translations[index] = results[at]!;
+      const threads = this.#narrowThreads;
+      const share = { signal: siblings.signal, onProgress: reporters?.[place] };
+      const own = await run(this.#worker(place, threads), threads, indices, share);
+      for (const [at, index] of indices.entries()) results[index] = own[at]!;
     };
     await Promise.all(
       shares.map((indices, place) =>
@@ -118,7 +152,7 @@ export class ComputePool implements Compute {
     this.#largeJobs--;
     signal?.removeEventListener('abort', abort);
     siblings.signal.throwIfAborted();
-    return translations;
+    return results;
   }
 
   /** The worker in this place, started anew if it has crashed or ended. */

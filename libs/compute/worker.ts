@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { errorMessage, InputError } from '../foundation/errors.js';
-import type { Progress } from '../foundation/progress.js';
+import type { Progress, Supervision } from '../foundation/progress.js';
 import type { Engine } from '../translation/engine.js';
-import type { FromWorker, ToWorker } from './messages.js';
+import type { FromWorker, Results, ToWorker, Work } from './messages.js';
 
 const PROGRESS_INTERVAL_MS = 50;
 
@@ -30,9 +30,7 @@ async function run({ id, work, reportsProgress }: Extract<ToWorker, { type: 'sta
   const supervision = { signal: controller.signal, onProgress: reportsProgress ? reporter(id) : undefined };
   engine ??= engineModule.then(({ Engine }) => new Engine({ threads: work.threads }));
   try {
-    const result = await (work.kind === 'translate'
-      ? (await engine).translate(work.job, supervision)
-      : (await engine).train(work.job, supervision));
+    const result = await perform(await engine, work, supervision);
     send({ type: 'done', id, result });
   } catch (error) {
     const stack = error instanceof Error ? error.stack : undefined;
@@ -45,6 +43,17 @@ async function run({ id, work, reportsProgress }: Extract<ToWorker, { type: 'sta
     });
   }
   running.delete(id);
+}
+
+function perform(engine: Engine, work: Work, supervision: Supervision): Promise<Results[keyof Results]> {
+  switch (work.kind) {
+    case 'translate':
+      return engine.translate(work.job, supervision);
+    case 'score':
+      return engine.scorePairs(work.job, supervision);
+    case 'train':
+      return engine.train(work.job, supervision);
+  }
 }
 
 /** Passes on the first and last report of each stage, and a few a second in between. */

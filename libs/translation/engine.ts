@@ -1,4 +1,11 @@
-import type { TrainingJob, TrainingOutcome, Translation, TranslationJob } from '../compute/jobs.js';
+import type {
+  PairScore,
+  ScoringJob,
+  TrainingJob,
+  TrainingOutcome,
+  Translation,
+  TranslationJob,
+} from '../compute/jobs.js';
 import { DerivedCache } from '../foundation/derived-cache.js';
 import { InputError } from '../foundation/errors.js';
 import type { Languages } from '../foundation/pairs.js';
@@ -14,6 +21,7 @@ import { OnnxBackend } from '../tensor/onnx/onnx-backend.js';
 import type { Backend } from '../tensor/operations.js';
 import { PIPELINE_REVISION } from '../text/revision.js';
 import { trainAdapter } from '../training/train-adapter.js';
+import { PairScorer } from './pair-scores.js';
 import { targetVocabulary, type TargetVocabulary } from './target-vocabulary.js';
 import { encodePairs } from './training-pairs.js';
 import { Translator } from './translator.js';
@@ -32,13 +40,14 @@ interface Version {
 /** Each holds an adapter, an output layer and attention caches. */
 const IDLE_VERSIONS_KEPT = 4;
 
-/** Translates and trains in the calling process, loading models as jobs name them. */
+/** Translates, scores and trains in the calling process, loading models as jobs name them. */
 export class Engine {
   readonly #cache = new DerivedCache(assetsDirectory());
   readonly #backend: Backend;
   readonly #models = new Map<string, LoadedModel>();
   readonly #directions = new Map<string, Promise<Direction>>();
   readonly #versions = new Map<string, Promise<Version>>();
+  readonly #scorers = new Map<string, Promise<PairScorer>>();
   /** Running jobs by version, from the least to the most recently used. */
   readonly #jobCounts = new Map<string, number>();
 
@@ -56,6 +65,14 @@ export class Engine {
       this.#countJob(key, -1);
       await this.#evictIdleVersions(IDLE_VERSIONS_KEPT);
     }
+  }
+
+  async scorePairs(job: ScoringJob, supervision: Supervision = {}): Promise<(PairScore | null)[]> {
+    const scorer = await remembered(this.#scorers, directionKey(job), async () => {
+      const { model, tokenizer, vocabulary } = await this.#direction(job);
+      return PairScorer.compile(model, tokenizer, vocabulary.common);
+    });
+    return scorer.score(job.pairs, supervision);
   }
 
   async train(job: TrainingJob, supervision: Supervision = {}): Promise<TrainingOutcome> {
@@ -97,6 +114,8 @@ export class Engine {
   /** Call it when no job is running. */
   async close(): Promise<void> {
     await this.#evictIdleVersions(0);
+    for (const scorer of this.#scorers.values()) await (await scorer).release();
+    this.#scorers.clear();
     for (const model of this.#models.values()) await model.close();
     this.#models.clear();
     this.#directions.clear();

@@ -3,6 +3,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type {
   Compute,
+  PairScore,
+  ScoringJob,
   TrainingJob,
   TrainingOutcome,
   Translation,
@@ -37,6 +39,7 @@ export class FakeCompute implements Compute {
   readonly cores = 2;
   readonly trainings: TrainingJob[] = [];
   readonly translations: TranslationJob[] = [];
+  readonly scorings: ScoringJob[] = [];
   /** Of the next version to be trained. */
   skill: Skill = { domain: 6, general: 6 };
   /** Runs in the middle of each training, once its checkpoint is written. */
@@ -51,6 +54,16 @@ export class FakeCompute implements Compute {
       const right = source.startsWith('pump') ? skill.domain : skill.general;
       const words = source.split(' ').map((word, index) => (index < right ? word.toUpperCase() : word));
       return { text: words.join(' '), confidence: 1, warnings: [] };
+    });
+  }
+
+  /** A target is likely when it holds its source's last word, in any case. Other text is all fairly likely. */
+  async scorePairs(job: ScoringJob): Promise<(PairScore | null)[]> {
+    this.scorings.push(job);
+    return job.pairs.map(({ source, target }) => {
+      const isMadeUp = /^[A-Z]+(?: [A-Z]{5}){7}$/.test(target);
+      const fits = target.includes(source.slice(source.lastIndexOf(' ') + 1).toUpperCase());
+      return { mean: !isMadeUp || fits ? -1 : -6, tokens: 20 };
     });
   }
 
