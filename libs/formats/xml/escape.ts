@@ -50,3 +50,8 @@ export function spellUnwritable(text: string): string {
 export function readSpelt(text: string): string {
   return text.replace(IS_SPELT, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
 }
+
+/** A note or native code as an element's content, which `readSpelt` gives back exactly. */
+export function escapeSpelt(text: string): string {
+  return escapeText(spellUnwritable(text));
+}

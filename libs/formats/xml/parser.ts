@@ -1,12 +1,10 @@
 import { SaxesParser, type SaxesTagPlain } from 'saxes';
 import { InputError } from '../../foundation/errors.js';
+import { MAX_NESTING, MAX_RECORD_LENGTH } from '../limits.js';
 import { declareEntities } from './entities.js';
 
-export const MAX_XML_DEPTH = 256;
-/** Of one text, tag or comment, in characters. */
-export const MAX_XML_NODE = 16_000_000;
 /** XLIFF's `internal-file` holds the whole original document, in base64. */
-const MAX_EMBEDDED_FILE = 256_000_000;
+const MAX_EMBEDDED_FILE = 256 * 2 ** 20;
 
 /** Offsets count the UTF-16 code units of the decoded text, and every `end` is exclusive. */
 export interface XmlTag {
@@ -105,7 +103,7 @@ export class XmlParser {
     const cut = text.indexOf('&', Math.max(text.length - LONGEST_REFERENCE, text.lastIndexOf(';')));
     this.heldBack = cut < 0 ? '' : text.slice(cut);
     this.feedMasked(cut < 0 ? text : text.slice(0, cut));
-    const limit = this.stack.at(-1)?.local === 'internal-file' ? MAX_EMBEDDED_FILE : MAX_XML_NODE;
+    const limit = this.stack.at(-1)?.local === 'internal-file' ? MAX_EMBEDDED_FILE : MAX_RECORD_LENGTH;
     if (this.fed - this.mark > limit) {
       throw this.refusal(
         `a text, tag or comment is longer than the limit of ${limit.toLocaleString('en')} characters. ` +
@@ -222,9 +220,9 @@ export class XmlParser {
   private open({ name, attributes }: SaxesTagPlain): void {
     this.close();
     const { stack } = this;
-    if (stack.length >= MAX_XML_DEPTH) {
+    if (stack.length >= MAX_NESTING) {
       throw this.refusal(
-        `elements are nested deeper than the limit of ${MAX_XML_DEPTH}. Look above that line for missing end tags.`,
+        `elements are nested deeper than the limit of ${MAX_NESTING}. Look above that line for missing end tags.`,
       );
     }
     if (stack.length === 0) this.markLine = this.line;

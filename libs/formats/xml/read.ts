@@ -1,8 +1,9 @@
 import { InputError } from '../../foundation/errors.js';
 import { decodeText } from '../decode.js';
 import { leadingBytes } from '../leading-bytes.js';
+import { MAX_RECORD_LENGTH } from '../limits.js';
 import type { InputFile } from '../units.js';
-import { MAX_XML_NODE, type XmlElement, type XmlHandler, XmlParser } from './parser.js';
+import { type XmlElement, type XmlHandler, XmlParser } from './parser.js';
 
 /** In one element that is read whole. Each costs some 400 bytes, however short its source. */
 const MAX_DESCENDANTS = 250_000;
@@ -123,10 +124,10 @@ class Collector implements XmlHandler {
   }
 
   private checkSize({ name, start, line }: XmlElement, offset: number, descendants: number): void {
-    if (offset - start <= MAX_XML_NODE && descendants <= MAX_DESCENDANTS) return;
+    if (offset - start <= MAX_RECORD_LENGTH && descendants <= MAX_DESCENDANTS) return;
     throw new InputError(
       `${this.fileName}, line ${line}: one <${name}> is larger than the limit of ` +
-        `${MAX_XML_NODE.toLocaleString('en')} characters or ${MAX_DESCENDANTS.toLocaleString('en')} elements. ` +
+        `${MAX_RECORD_LENGTH.toLocaleString('en')} characters or ${MAX_DESCENDANTS.toLocaleString('en')} elements. ` +
         'Split or remove it.',
     );
   }
