@@ -1,5 +1,5 @@
 import { markedEncoding } from '../decode.js';
-import { leadingBytes } from '../leading-bytes.js';
+import { readStart } from '../input-file.js';
 import type { InputFile } from '../units.js';
 import type { PoEntry } from './parser.js';
 
@@ -8,7 +8,7 @@ const HEADER_BYTES = 256 * 1024;
 
 /** A byte-order mark's, else the given one, else the header's `charset`, else UTF-8. */
 export async function poEncoding(file: InputFile, given: string | undefined): Promise<string> {
-  const head = await leadingBytes(file, HEADER_BYTES);
+  const head = (await readStart(file, HEADER_BYTES)).toString('latin1');
   const marked = markedEncoding(Buffer.from(head.slice(0, 3), 'latin1'));
   const header = /^msgid[ \t]*""\s*msgstr((?:\s*"[^\r\n]*)+)/m.exec(head)?.[1] ?? '';
   const charset = /charset=([\w.:-]+)/i.exec(header.replace(/"[ \t]*[\r\n]\s*"/g, ''))?.[1];

@@ -1,6 +1,6 @@
 import { InputError } from '../../foundation/errors.js';
 import { decodeText } from '../decode.js';
-import { leadingBytes } from '../leading-bytes.js';
+import { readStart } from '../input-file.js';
 import { MAX_RECORD_LENGTH } from '../limits.js';
 import type { InputFile } from '../units.js';
 import { type XmlElement, type XmlHandler, XmlParser } from './parser.js';
@@ -10,7 +10,7 @@ const MAX_DESCENDANTS = 250_000;
 
 /** The encoding that appendix F of the XML specification finds, where there is no byte-order mark. */
 export async function declaredEncoding(file: InputFile): Promise<string | undefined> {
-  const head = await leadingBytes(file, 256);
+  const head = (await readStart(file, 256)).toString('latin1');
   if (head.startsWith('<\0')) return 'utf-16le';
   if (head.startsWith('\0<')) return 'utf-16be';
   const declared = /^\s*<\?xml[^>]*?\sencoding\s*=\s*["']([\w.:-]+)["']/.exec(head)?.[1];
