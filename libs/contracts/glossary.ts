@@ -82,3 +82,5 @@ export interface ContradictionReport {
   /** The most contradicted first. */
   contradicted: Contradiction[];
 }
+
+export type GlossaryCheck = DirectionView & ContradictionReport;

@@ -2,6 +2,10 @@ import { Module, type DynamicModule } from '@nestjs/common';
 import type { Compute } from '../compute/jobs.js';
 import { Store } from '../store/store.js';
 import { Blobs } from './blobs.js';
+import { Contradictions } from './contradictions.js';
+import { Glossaries } from './glossaries.js';
+import { Guides } from './guides.js';
+import { Memories } from './memories.js';
 import { Operations } from './operations.js';
 import { Settings } from './settings.js';
 import { StoredTranslations } from './stored-translations.js';
@@ -28,6 +32,10 @@ export class PlatformModule {
       { provide: Blobs, useValue: blobs },
       { provide: COMPUTE, useValue: compute },
       { provide: MODEL_SOURCE, useValue: models },
+      Contradictions,
+      Glossaries,
+      Guides,
+      Memories,
       Operations,
       StoredTranslations,
       TaskWorker,

@@ -5,13 +5,17 @@ import type { TranslateRequest, TranslateResponse } from '../../libs/contracts/t
 import { InputError } from '../../libs/foundation/errors.js';
 import type { Supervision } from '../../libs/foundation/progress.js';
 import { checkDirection, defaultModel } from '../../libs/models/directions.js';
+import { Guides } from '../../libs/platform/guides.js';
 import { COMPUTE, MODEL_SOURCE, type ModelSource } from '../../libs/platform/tokens.js';
 import { VersionFiles, type RunnableVersion } from '../../libs/platform/version-files.js';
+import type { Direction } from '../../libs/store/direction-repository.js';
 import { Store } from '../../libs/store/store.js';
 
 interface Choice {
   runnable: RunnableVersion;
   version: number;
+  /** Absent for a model that is named without a domain. */
+  direction?: Direction;
 }
 
 @Injectable()
@@ -21,6 +25,7 @@ export class TranslatorService implements OnModuleDestroy {
   constructor(
     private readonly store: Store,
     private readonly versionFiles: VersionFiles,
+    private readonly guides: Guides,
     @Inject(MODEL_SOURCE) private readonly models: ModelSource,
     @Inject(COMPUTE) private readonly compute: Compute,
   ) {
@@ -31,11 +36,18 @@ export class TranslatorService implements OnModuleDestroy {
   async translate(request: TranslateRequest, { onProgress }: Supervision = {}): Promise<TranslateResponse> {
     const supervision = { onProgress, signal: this.#shutdown.signal };
     const { domain, text, beam } = request;
-    const { runnable, version } =
+    const { runnable, version, direction } =
       domain === undefined
         ? await this.#chooseBase(request, supervision)
         : await this.#chooseVersion({ ...request, domain }, supervision);
-    const translations = await this.compute.translate({ ...runnable, texts: text, beam }, supervision);
+    const translateTexts = async (texts: string[]) => {
+      const guides = direction && (await this.guides.of(direction, texts, request, supervision));
+      return this.compute.translate({ ...runnable, texts, guides, beam }, supervision);
+    };
+    const translations =
+      request.format === 'html'
+        ? await (await import('../../libs/documents/html-fragments.js')).translateHtml(text, translateTexts)
+        : await translateTexts(text);
     return { translations, domain: domain ?? null, version, model: runnable.model.id };
   }
 
@@ -43,7 +55,7 @@ export class TranslatorService implements OnModuleDestroy {
     this.#shutdown.abort(new Error('The translator is shutting down.'));
   }
 
-  /** Reads the direction on every request, so that a promotion or rollback applies to the next one. */
+  /** Reads the direction on every request, so that a promotion, rollback, term or correction applies to the next one. */
   async #chooseVersion(
     request: TranslateRequest & { domain: string },
     supervision: Supervision,
@@ -55,7 +67,7 @@ export class TranslatorService implements OnModuleDestroy {
     }
     const direction = await this.store.directions.require(request);
     const version = request.version ?? direction.liveVersion;
-    return { version, runnable: await this.versionFiles.open(direction, version, supervision) };
+    return { direction, version, runnable: await this.versionFiles.open(direction, version, supervision) };
   }
 
   async #chooseBase(request: TranslateRequest, supervision: Supervision): Promise<Choice> {
