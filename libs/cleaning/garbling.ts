@@ -52,7 +52,7 @@ export class Garbling {
     const misread = MISREAD_UTF8.exec(text);
     if (LOST_BYTES.test(text)) return 'has characters that were lost in decoding';
     if (misread) return `has "${misread[0]}", which is UTF-8 read in another encoding`;
-    if (LOST_LETTERS.test(text) && other !== '' && !/[?؟？;]/.test(other)) {
+    if (text.includes('?') && other !== '' && !/[?؟？;]/.test(other) && LOST_LETTERS.test(text)) {
       return 'has question marks in place of letters';
     }
     const word = this.#isLatin ? this.#misreadWord(text, other) : ALL_ACCENTS.exec(text)?.[0];

@@ -17,12 +17,15 @@ const KIN = [
 const MIN_WORDS = 5;
 /** The expected language's evidence, as a share of the likeliest one's, under which a text is surely not in it. */
 const MAX_EVIDENCE = 0.6;
+/** In a short sentence, one word that another language has too can tip the scales. */
+const FEW_WORDS = 8;
+const MAX_EVIDENCE_OF_FEW = 0.45;
 /** Words up to this length are few and frequent, so that each is looked up once. */
 const SHORT_WORD = 5;
 const MAX_WORDS_KEPT = 100_000;
 const WORDS_GLANCED_AT = 12;
 
-const WORD = /(?<![\p{L}\d_./-])\p{L}[\p{L}\p{M}]*(?![\p{L}\d_/(]|\.\p{L})/gu;
+const WORD = /(?<![\p{L}\d_./-])\p{L}[\p{L}\p{M}'’]*(?![\p{L}\d_/(]|\.\p{L})/gu;
 
 let loaded: typeof eld | undefined;
 
@@ -54,12 +57,14 @@ export class LanguageCheck {
     const shared = new Set(other.match(WORD));
     const words = all.filter((word) => !shared.has(word));
     const small = words.filter((word) => word === word.toLowerCase());
-    return words.length < MIN_WORDS || small.length < 3 ? undefined : this.identify(words.join(' '));
+    return words.length < MIN_WORDS || small.length < 3
+      ? undefined
+      : this.identify(words.join(' '), words.length < FEW_WORDS ? MAX_EVIDENCE_OF_FEW : MAX_EVIDENCE);
   }
 
-  identify(text: string): string | undefined {
+  identify(text: string, maxEvidence = MAX_EVIDENCE): string | undefined {
     const { result, share } = this.#weigh(text);
-    return share < MAX_EVIDENCE && result.isReliable() ? result.language : undefined;
+    return share < maxEvidence && result.isReliable() ? result.language : undefined;
   }
 
   isLikeliest(text: string): boolean {

@@ -37,6 +37,8 @@ const RATIO_SLACK = 20;
 
 const VISIBLE = /[^\s\p{Cc}\p{Cf}]/u;
 const LETTER = /\p{L}/u;
+/** One word that is an acronym, has an inner capital or holds a digit, dot or underscore: such a word stays as it is. */
+const IDENTIFIER = /^(?=.*(?:.[A-Z]|\w[._:/]\w|\d))[!-~]{1,80}$/;
 
 /** One side of the row in hand, with the other side beside it; that is empty in a file of one language. */
 interface Cell {
@@ -114,7 +116,7 @@ export class Cleaner {
     }
     return (
       this.#each('noWords', cells, ({ prose }) => (LETTER.test(prose) ? undefined : 'has no words')) ??
-      (isCopy && !this.#off.has('untranslated')
+      (isCopy && !this.#off.has('untranslated') && !IDENTIFIER.test(first.prose.trim())
         ? { reason: 'untranslated', detail: 'The target is the same as the source.' }
         : undefined) ??
       this.#each('length', cells, ({ text }) =>
