@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import { matchWords, memoryKey, MIN_MATCH, similarity } from '../text/matching.js';
+import { Comparer } from './comparer.js';
 import { MAX_NEAR_MATCH_WORDS } from './hashing.js';
 import { MemoryIndex } from './memory-index.js';
 import { decodeShard, encodeShard } from './shard-file.js';
@@ -75,11 +76,18 @@ describe('MemoryIndex', () => {
   it('compares only a few of many near-identical entries', () => {
     const order = (number: number) => `Order ${number} has left our store and is on its way`;
     const index = MemoryIndex.of(entriesOf(Array.from({ length: 5000 }, (_, number) => order(number))), 2000);
+    const looks = vi.spyOn(Comparer.prototype, 'similarity');
     for (const text of [order(77_777), order(77_777).replace(' our', ''), `${order(77_777)} to you`]) {
-      vi.mocked(similarity).mockClear();
+      looks.mockClear();
       expect(positions(index.find(text))).toEqual([5000, 4999, 4998]);
-      expect(vi.mocked(similarity).mock.calls.length).toBeLessThan(10);
+      expect(looks.mock.calls.length).toBeLessThan(10);
     }
+    looks.mockRestore();
+
+    // With words in another order no bound rules a row out, but all rows look alike to the query.
+    vi.mocked(similarity).mockClear();
+    expect(positions(index.find(order(77_777).replace('and is', 'is and')))).toEqual([5000, 4999, 4998]);
+    expect(vi.mocked(similarity).mock.calls.length).toBeLessThan(50);
   });
 
   it('looks up each sentence of a text, unless the whole has an exact match', () => {

@@ -1,5 +1,5 @@
-import { similarity } from '../text/matching.js';
 import type { BestHits, Hit } from './best-hits.js';
+import { Comparer } from './comparer.js';
 import { wordBit } from './hashing.js';
 import { MAX_SHARD_ROWS, type Shard } from './shard.js';
 
@@ -28,11 +28,13 @@ const seen = new Uint8Array(MAX_SHARD_ROWS);
 export class NearSearch {
   readonly #counts = new Map<number, number>();
   readonly #signature: number = 0;
+  readonly #comparer: Comparer;
 
   constructor(
     private readonly words: readonly number[],
     private readonly best: BestHits,
   ) {
+    this.#comparer = new Comparer(words);
     for (const word of words) {
       this.#counts.set(word, (this.#counts.get(word) ?? 0) + 1);
       this.#signature |= wordBit(word);
@@ -87,8 +89,7 @@ export class NearSearch {
   }
 
   #compare(shard: Shard, row: number): void {
-    const rowWords = shard.words.subarray(shard.wordStarts[row], shard.wordStarts[row + 1]);
-    const found = similarity(this.words, rowWords);
+    const found = this.#comparer.similarity(shard.words, shard.wordStarts[row]!, shard.wordStarts[row + 1]!);
     if (this.best.admits(found, shard.precedences[row]!, shard.positions[row]!)) {
       this.best.add(hitAt(shard, row, found, false));
     }

@@ -3,11 +3,9 @@ import type { Pair } from '../foundation/pairs.js';
 import type { MemoryEntry } from '../memory/shard.js';
 import { memoryKey } from '../text/matching.js';
 import { sourceHash, textHash } from './hashes.js';
-import { inChunks } from './rows.js';
+import { inChunks, inPages } from './rows.js';
 import { MEMORY_RANK } from './segment-repository.js';
 import type { Database } from './tables.js';
-
-const SAMPLE_PAGE_ROWS = 1000;
 
 /** The positions above `after`, up to and including `last`. */
 export interface PositionRange {
@@ -59,20 +57,17 @@ export class MemoryRepository {
     // Steps of about the golden ratio round a circle, so that no period in the order of the rows is met.
     const isSampled = sql<boolean>`(cast(position as bigint) * 40507) % 65536 < ${Math.ceil(Math.min(share, 1) * 65536)}`;
     for (const split of ['pairs', 'validation'] as const) {
-      for (let after = 0; ;) {
-        const page = await this.database
+      yield* inPages((after, limit) =>
+        this.database
           .selectFrom('segments')
           .select(['position', 'source', 'target'])
           .where((row) => row.and({ direction_id: directionId, split }))
           .where('position', '>', after)
           .where(isSampled)
           .orderBy('position')
-          .limit(SAMPLE_PAGE_ROWS)
-          .execute();
-        if (page.length === 0) break;
-        yield page;
-        after = page.at(-1)!.position;
-      }
+          .limit(limit)
+          .execute(),
+      );
     }
   }
 
