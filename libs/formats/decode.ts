@@ -11,6 +11,8 @@ const BYTE_ORDER_MARKS = [
 /** Two NULs this near the start are no accident of one segment. */
 const OPENING_LENGTH = 256;
 
+const SAMPLE_LENGTH = 128 * 1024;
+
 const WAY_OUT = 'Name its encoding with --encoding (such as windows-1252 or utf-16le), or save it as UTF-8.';
 
 /**
@@ -100,4 +102,16 @@ function linesBeforeFault(bytes: Uint8Array, encoding: string, isFirst: boolean)
 function undecodable(name: string, line: number, { encoding }: TextDecoder): InputError {
   const label = encoding.startsWith('utf') ? encoding.toUpperCase() : encoding;
   return new InputError(`${name}, line ${line}: these bytes are not ${label}. ${WAY_OUT}`);
+}
+
+/** The first whole lines of a file, enough to tell how it is laid out. */
+export async function readOpening(file: InputFile, encoding?: string): Promise<string> {
+  let text = '';
+  for await (const chunk of decodeText(file, encoding)) {
+    text += chunk;
+    if (text.length <= SAMPLE_LENGTH) continue;
+    const end = Math.max(text.lastIndexOf('\n', SAMPLE_LENGTH), text.lastIndexOf('\r', SAMPLE_LENGTH));
+    return text.slice(0, end > 0 ? end : SAMPLE_LENGTH);
+  }
+  return text;
 }

@@ -27,7 +27,10 @@ export const MAX_SEGMENT_LENGTH = 50_000;
 /** In UTF-16 units, of one line, row or XML token. Past this the file is refused, since its end may never come. */
 export const MAX_RECORD_LENGTH = 32 * 2 ** 20;
 
-export const MAX_COLUMNS = 16_384;
+export const MAX_COLUMNS = 1024;
+
+/** Different language tags in one file. */
+export const MAX_LANGUAGES = 1000;
 
 /** A limit in bytes, as messages and the manual give it. */
 export function describeLimit(bytes: number): string {

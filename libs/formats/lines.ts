@@ -1,6 +1,7 @@
 import { InputError } from '../foundation/errors.js';
-import { decodeText, nulFault } from './decode.js';
-import { describeLimit } from './limits.js';
+import { decodeText, nulFault, readOpening } from './decode.js';
+import { describeLimit, MAX_RECORD_LENGTH } from './limits.js';
+import type { InputFile } from './units.js';
 
 /** Far above any paragraph, and low enough that a file without line breaks is refused at once. */
 export const MAX_LINE_BYTES = 1024 * 1024;
@@ -25,8 +26,15 @@ export async function* readLines(
   }
 }
 
+/** The lines of a file in batches, whether they end in LF, CRLF or, throughout, CR. */
+export async function* linesOf(file: InputFile, encoding?: string): AsyncGenerator<string[]> {
+  const opening = await readOpening(file, encoding);
+  const lineEnd = opening.includes('\r') && !opening.includes('\n') ? /\r\n?|\n/ : /\r?\n/;
+  yield* splitLines(decodeText(file, encoding), file.name, lineEnd, MAX_RECORD_LENGTH);
+}
+
 /** Cuts text into batches of lines. A line is given as soon as its end is certain. */
-export async function* splitLines(
+async function* splitLines(
   text: AsyncIterable<string>,
   name: string,
   lineEnd: RegExp,

@@ -1,83 +1,39 @@
-import { InputError } from '../foundation/errors.js';
-import type { Languages, Pair } from '../foundation/pairs.js';
-import { columnOrder } from './header.js';
-import { readRows, unwrap, type Quoting } from './rows.js';
+import type { Pair } from '../foundation/pairs.js';
+import { readLines } from './lines.js';
+import { withoutMarkers, type Codes } from './markers.js';
+import type { Writer } from './units.js';
 
-export interface TsvRow extends Pair {
-  /** Counted from 1. */
-  line: number;
+/** Pairs from a file that is known to be two plain columns, as the shipped ones are. A user's goes to `readRows`. */
+export async function* readTsv(bytes: AsyncIterable<Uint8Array>, name: string): AsyncIterable<Pair> {
+  for await (const line of readLines(bytes, name)) {
+    const [source = '', target = ''] = line.split('\t');
+    if (line !== '') yield { source, target };
+  }
 }
 
-const LAYOUT = 'Each row must hold the source text, one tab, and its translation.';
-
-export interface TsvOptions {
-  /** For a user's file, from `findQuoting`. */
-  quoting?: Quoting;
-  /** What a header that names languages is compared with. */
-  languages?: Partial<Languages>;
-}
-
-/**
- * Pairs from two tab-separated columns: source then target, unless a header says otherwise. Blank rows are
- * passed over. Cells are not trimmed, and either may be empty.
- */
-export async function* readTsv(
-  bytes: AsyncIterable<Uint8Array>,
-  name: string,
-  { quoting = 'none', languages = {} }: TsvOptions = {},
-): AsyncIterable<TsvRow> {
-  let [isEmpty, isTop, isReversed] = [true, true, false];
-  for await (const { line, cells } of readRows(bytes, name, quoting)) {
-    const texts = quoting === 'none' ? cells : cells.map(unwrap);
-    if (texts.every(isBlank)) continue;
-    const pair = toPair(texts, `${name}, line ${line}`);
-    // A title above the header fills one cell only.
-    if (isTop && !isBlank(pair.source) && !isBlank(pair.target)) {
-      isTop = false;
-      const order = columnOrder(pair, languages);
-      if (order === 'unknown') throw otherLanguages(pair, `${name}, line ${line}`);
-      isReversed = order === 'target-source';
-      if (order) continue;
+/** Two plain columns with no header. A term that is not simply preferred has its status in a third. */
+export const writeTsv: Writer = async function* (batches, { shape }) {
+  for await (const rows of batches) {
+    let text = '';
+    for (const { source, target, sourceCodes, targetCodes, status = 'preferred' } of rows) {
+      const third = shape === 'terms' && status !== 'preferred' ? `\t${status}` : '';
+      text += `${oneLine(source, sourceCodes)}\t${oneLine(target, targetCodes)}${third}\n`;
     }
-    isEmpty = false;
-    yield isReversed ? { line, source: pair.target, target: pair.source } : { line, ...pair };
+    yield text;
   }
-  if (isEmpty) throw new InputError(`${name} is empty: it holds no pairs. ${LAYOUT}`);
-}
+};
 
-/** One line for each pair. The format cannot hold a tab or a line break in a text, so each becomes a space. */
-export async function* writeTsv(pairs: Iterable<Pair> | AsyncIterable<Pair>): AsyncIterable<string> {
-  for await (const { source, target } of pairs) yield `${toCell(source)}\t${toCell(target)}\n`;
-}
-
-function toCell(text: string): string {
-  return text.replaceAll(/\r\n|[\t-\r\u0085\u2028\u2029]/g, ' ');
-}
-
-function toPair([source = '', target, ...rest]: string[], place: string): Pair {
-  if (target === undefined) {
-    throw new InputError(
-      `${place}: found one column, expected two. ${LAYOUT} ` +
-        'Mend or remove the row; a file with commas or semicolons must be saved as tab-separated text.',
+/** One language, a segment a line: the target of target text, else the source. */
+export const writeText: Writer = async function* (batches, { shape }) {
+  for await (const rows of batches) {
+    const texts = rows.map((row) =>
+      shape === 'target' ? oneLine(row.target, row.targetCodes) : oneLine(row.source, row.sourceCodes),
     );
+    yield texts.map((text) => `${text}\n`).join('');
   }
-  const extra = rest.findLastIndex((cell) => !isBlank(cell)) + 1;
-  if (extra > 0) {
-    throw new InputError(
-      `${place}: found ${2 + extra} columns, expected two. ${LAYOUT} ` +
-        'Remove the other columns, and any tab inside a text.',
-    );
-  }
-  return { source, target };
-}
+};
 
-function isBlank(cell: string): boolean {
-  return cell.trim() === '';
-}
-
-function otherLanguages({ source, target }: Pair, place: string): InputError {
-  return new InputError(
-    `${place}: ${JSON.stringify(source)} and ${JSON.stringify(target)} look like column names, but not those ` +
-      'of the languages asked for. Check --from and --to, or remove this row.',
-  );
+/** These formats cannot hold a tab or a line break in a text, so each becomes a space. */
+function oneLine(text: string, codes?: Codes): string {
+  return withoutMarkers(text, codes).replaceAll(/\r\n|[\t-\r\u0085\u2028\u2029]/g, ' ');
 }

@@ -1,5 +1,5 @@
 import { pipeline, Readable, type Transform } from 'node:stream';
-import { createGunzip } from 'node:zlib';
+import { createGunzip, createGzip } from 'node:zlib';
 import { errorCode, errorMessage, InputError } from '../foundation/errors.js';
 import { streamedFile } from './input-file.js';
 import { describeLimit, FREE_UNPACKED_BYTES, MAX_UNPACK_RATIO, MAX_UNPACKED_BYTES } from './limits.js';
@@ -82,4 +82,8 @@ export function gunzipped(file: InputFile): InputFile {
     }
   }
   return within(file, streamedFile(file.name, undefined, open));
+}
+
+export function gzipped(content: AsyncIterable<string | Uint8Array>): AsyncIterable<Uint8Array> {
+  return throughZlib(content, createGzip());
 }

@@ -1,0 +1,102 @@
+import type { TermStatus } from '../../foundation/terms.js';
+import type { Shape, Skip, Unit, Variant } from '../units.js';
+import type { Layout } from './layout.js';
+import { isBlank, type TableRecord } from './records.js';
+import { isTicked, statusOf } from './term-status.js';
+
+const ISO_DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/;
+
+/** The units of a table's rows. The header, its repeats and a title above it give none. */
+export function unitsOf(records: readonly TableRecord[], layout: Layout, shape: Shape): Unit[] {
+  const { header, texts } = layout;
+  const units: Unit[] = [];
+  for (const record of records) {
+    const { line, cells } = record;
+    if (header && line < header.line) {
+      if (cells.filter((cell) => !isBlank(cell)).length > 1)
+        units.push({
+          line,
+          variants: [],
+          skip: { reason: 'notTranslatable', detail: 'the row is above the header' },
+        });
+    } else if (!header || !(line === header.line || (texts.length > 1 && repeats(cells, header, texts)))) {
+      units.push(unitOf(record, layout, shape));
+    }
+  }
+  return units;
+}
+
+function repeats(cells: string[], header: TableRecord, texts: Layout['texts']): boolean {
+  return texts.every(({ column }) => cells[column] === header.cells[column]);
+}
+
+export function unitOf(record: TableRecord, layout: Layout, shape: Shape): Unit {
+  const { line, cells } = record;
+  const { id, note, changedAt, sourceLanguage, targetLanguage } = layout.details;
+  const detail = (column: number | undefined) =>
+    column === undefined || isBlank(cells[column]) ? undefined : cells[column];
+  const variants = layout.texts.map(({ column, language }, at): Variant => ({
+    language: language ?? detail(at === 0 ? sourceLanguage : targetLanguage),
+    text: cells[column] ?? '',
+  }));
+  const unit: Unit = {
+    line,
+    variants,
+    id: detail(id),
+    note: detail(note),
+    changedAt: isoDate(detail(changedAt)),
+  };
+  const fault = faultOf(record, layout, shape);
+  if (fault) return { ...unit, skip: malformed(fault) };
+  return shape === 'terms' ? asTerms(unit, cells, layout) : unit;
+}
+
+function faultOf({ cells, faults }: TableRecord, { texts, width }: Layout, shape: Shape): string | undefined {
+  if (faults) {
+    const fault =
+      width === undefined ? texts.map(({ column }) => faults.get(column)).find(Boolean) : faults.get(0);
+    if (fault) return fault;
+  }
+  if (width === undefined || cells.length === width) return undefined;
+  if (cells.length === 1 && texts.length > 1 && (shape === 'pairs' || shape === 'terms'))
+    return 'found one column where the table has more';
+  if (cells.length < width) return undefined;
+  const lastText = Math.max(...texts.map(({ column }) => column));
+  return cells.slice(lastText + 1).every(isBlank)
+    ? undefined
+    : `found ${cells.length} columns where the table has ${width}; a text that holds the delimiter needs quotes`;
+}
+
+/** A status is the target's. A list of one column is of names to keep. */
+function asTerms(unit: Unit, cells: string[], { details }: Layout): Unit {
+  const cell = (column: number | undefined) => cells[column ?? -1] ?? '';
+  const [source, ...targets] = unit.variants as [Variant, ...Variant[]];
+  let status: TermStatus | undefined = statusOf(cell(details.status));
+  if (!status && !isBlank(cell(details.status))) {
+    const word = JSON.stringify(cell(details.status).slice(0, 30));
+    return { ...unit, skip: malformed(`the status ${word} is not preferred, admitted, forbidden or keep`) };
+  }
+  if (isTicked(cell(details.keep))) status = 'keep';
+  if (isTicked(cell(details.forbidden))) status = 'forbidden';
+  if (targets.length === 0) return { ...unit, variants: [source, { text: source.text, status: 'keep' }] };
+  if (status === 'keep') for (const target of targets) target.text = source.text;
+  // Either column may turn out to be the target, but only the later ones are what the status describes.
+  for (const target of targets) target.status = status;
+  const isSpare = (variant: Variant, at: number) =>
+    isBlank(variant.text) &&
+    unit.variants.some(
+      (other, before) => before > 0 === at > 0 && before < at && other.language === variant.language,
+    );
+  return { ...unit, variants: unit.variants.filter((variant, at) => !isSpare(variant, at)) };
+}
+
+function malformed(detail: string): Skip {
+  return { reason: 'malformed', detail };
+}
+
+/** Other spellings leave day and month in doubt, and are passed over. */
+function isoDate(cell: string | undefined): string | undefined {
+  const match = cell === undefined ? null : ISO_DATE.exec(cell.trim());
+  const time = match ? Date.parse(`${match[1]}T${match[2] ?? '00:00'}${match[3] ?? 'Z'}`) : NaN;
+  return Number.isNaN(time) ? undefined : new Date(time).toISOString();
+}

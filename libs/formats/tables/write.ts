@@ -1,0 +1,67 @@
+import { withFullFirstBatch } from '../batches.js';
+import { withoutMarkers } from '../markers.js';
+import type { Row, Writer } from '../units.js';
+import { nameOfColumn } from './column-names.js';
+import { guard } from './formula-guard.js';
+
+interface Column {
+  title: string;
+  cell(row: Row): string | undefined;
+}
+
+/** A table this short gets only the columns that it fills. A longer one gets all, since it is written as it comes. */
+const SHORT_TABLE_ROWS = 20_000;
+
+/** Excel takes CSV for UTF-8 only after a byte-order mark. */
+export const writeCsv: Writer = async function* (rows, options) {
+  yield '\uFEFF';
+  for await (const records of tableOf(rows, options))
+    yield records.map((cells) => `${cells.map(csvCell).join(',')}\r\n`).join('');
+};
+
+function csvCell(text: string): string {
+  const cell = guard(text);
+  return /[",;|\t\r\n]|^ | $/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell;
+}
+
+/** The cells of a header and then of each row, in batches. A cell cannot hold inline codes, so they are left out. */
+export async function* tableOf(
+  ...[batches, { from, to, shape }]: Parameters<Writer>
+): AsyncIterable<string[][]> {
+  const source: Column = {
+    title: titleOf('source', from),
+    cell: (row) => withoutMarkers(row.source, row.sourceCodes),
+  };
+  const target: Column = {
+    title: titleOf('target', to),
+    cell: (row) => withoutMarkers(row.target, row.targetCodes),
+  };
+  const status: Column = { title: 'status', cell: (row) => row.status };
+  const details: Column[] = [
+    { title: 'id', cell: (row) => row.id },
+    { title: 'note', cell: (row) => row.note },
+    { title: 'changed', cell: (row) => row.changedAt },
+  ];
+  const fixed = {
+    pairs: [source, target],
+    source: [source, target],
+    target: [target],
+    terms: [source, target, status],
+    names: [source],
+  }[shape];
+  let columns: Column[] | undefined;
+  for await (const rows of withFullFirstBatch(batches, SHORT_TABLE_ROWS)) {
+    if (!columns) {
+      const isShort = rows.length < SHORT_TABLE_ROWS;
+      columns = [...fixed, ...details.filter((column) => !isShort || rows.some((row) => column.cell(row)))];
+      yield [columns.map(({ title }) => title)];
+    }
+    yield rows.map((row) => columns!.map((column) => column.cell(row) ?? ''));
+  }
+}
+
+/** The bare tag, where a reader that is told nothing would take it for that language. */
+function titleOf(side: 'source' | 'target', language: string): string {
+  if (language === '') return side;
+  return nameOfColumn(language, {}).language === language ? language : `${side} (${language})`;
+}
