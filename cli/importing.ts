@@ -1,58 +1,77 @@
 import { createReadStream } from 'node:fs';
-import type { DropReason, ImportRequest, ImportResult } from '../libs/contracts/corpora.js';
+import { resolve } from 'node:path';
+import { InvalidArgumentError, type Command } from 'commander';
+import { OPTIONAL_RULES, type CleaningRule } from '../libs/cleaning/names.js';
+import type { ImportFile, ImportResult } from '../libs/contracts/corpora.js';
 import type { Role } from '../libs/contracts/roles.js';
-import { checkReadable } from './files.js';
-import { printable } from './output/printable.js';
-import { formatCount } from './output/units.js';
+import { InputError } from '../libs/foundation/errors.js';
+import { checkReadable, writeOutput } from './files.js';
+import { addDirectionOptions, addModelOption, selectorOf, type DirectionOptions } from './options.js';
+import { addReadOptions, parseList, type FileOptions } from './read-options.js';
 import type { Session } from './session.js';
 
-export interface InputFile {
+export interface ImportOptions extends DirectionOptions, FileOptions {
+  model?: string;
+  keep?: CleaningRule[];
+  dropped?: string;
+}
+
+export interface GivenFile extends FileOptions {
   path: string;
   role: Role;
 }
 
-const DROP_REASONS: Record<DropReason, string> = {
-  empty: 'with an empty side',
-  duplicate: 'duplicate',
-  alreadyImported: 'imported before',
-  heldOut: 'too like a test or validation segment',
-  alreadyTrainedOn: 'already trained on',
-};
+export function addImportOptions(command: Command): Command {
+  addDirectionOptions(command, 'required', 'target language, likewise; several as de,fr, or all');
+  return addReadOptions(addModelOption(command))
+    .option('--keep <rules>', `rules to switch off: all, or any of ${OPTIONAL_RULES.join(', ')}`, parseKeep)
+    .option('--dropped <file>', 'write the dropped rows, with their reasons, as .csv, .xlsx, .tsv or .jsonl');
+}
 
-export async function checkFiles(files: readonly InputFile[]): Promise<void> {
-  for (const { path } of files) await checkReadable(path);
+function parseKeep(text: string, earlier: CleaningRule[] = []): CleaningRule[] {
+  const rules = parseList(text).flatMap((name) => {
+    if (name === 'all') return OPTIONAL_RULES;
+    const rule = OPTIONAL_RULES.find(
+      (known) => known.toLowerCase() === name.replaceAll('-', '').toLowerCase(),
+    );
+    if (!rule)
+      throw new InvalidArgumentError(
+        `There is no rule ${name} to switch off. Give all, or any of ${OPTIONAL_RULES.join(', ')}.`,
+      );
+    return [rule];
+  });
+  return [...earlier, ...rules];
+}
+
+/** Refuses what it can before the services start. */
+export async function checkFiles(files: readonly GivenFile[], { dropped }: ImportOptions): Promise<void> {
+  const { checkFileSize } = await import('../libs/formats/input-file.js');
+  for (const { path } of files) checkFileSize(path, (await checkReadable(path)).size);
+  if (dropped === undefined) return;
+  (await import('../libs/formats/dropped-rows.js')).droppedWriterFor(dropped);
+  if (files.some(({ path }) => resolve(path) === resolve(dropped))) {
+    throw new InputError(`--dropped would overwrite ${dropped}, which is being imported. Give another name.`);
+  }
 }
 
 export async function importFiles(
   { api, progress, signal }: Session,
-  files: readonly InputFile[],
-  request: Omit<ImportRequest, 'files'>,
+  files: readonly GivenFile[],
+  options: ImportOptions & { forTraining?: boolean },
 ): Promise<ImportResult> {
-  const uploaded: ImportRequest['files'] = [];
-  for (const { path, role } of files) {
-    uploaded.push({ name: path, role, upload: await api.upload(createReadStream(path, { signal })) });
+  const { model, keep, forTraining, dropped } = options;
+  const uploaded: ImportFile[] = [];
+  for (const { path, ...file } of files) {
+    uploaded.push({ ...file, name: path, upload: await api.upload(createReadStream(path, { signal })) });
   }
-  const result = await api.operate<ImportResult>('/v1/imports', { ...request, files: uploaded });
+  const request = { ...selectorOf(options), model, keep, forTraining, files: uploaded };
+  const result = await api.operate<ImportResult>('/v1/imports', request);
   progress.clear();
-  return result;
-}
-
-export function describeImport({ domain, from, to, files, withheld, totals }: ImportResult): string {
-  const lines = files.map(({ name, role, read, kept, dropped }) => {
-    const reasons = Object.entries(dropped).map(
-      ([reason, count]) => `${formatCount(count)} ${DROP_REASONS[reason as DropReason]}`,
+  if (dropped !== undefined) {
+    await writeOutput(
+      dropped,
+      (await api.download(`/v1/imports/${result.id}/dropped`, { name: dropped })).body,
     );
-    const rest = reasons.length > 0 ? `; dropped ${reasons.join(', ')}` : '';
-    return `${printable(name)} (${role}): read ${formatCount(read)}, kept ${formatCount(kept)}${rest}.`;
-  });
-  if (withheld > 0)
-    lines.push(`Withheld from training, as too like a new test segment: ${formatCount(withheld)}.`);
-  const held = [
-    `${formatCount(totals.pairs)} pairs to train on`,
-    `${formatCount(totals.validation)} to validate on`,
-    `${formatCount(totals.test)} to test on`,
-    ...(totals.general > 0 ? [`${formatCount(totals.general)} general`] : []),
-    ...(totals['general-test'] > 0 ? [`${formatCount(totals['general-test'])} general to test on`] : []),
-  ];
-  return [...lines, `${domain} (${from} to ${to}) has ${held.join(', ')}.`].join('\n');
+  }
+  return result;
 }

@@ -15,12 +15,16 @@ export function addCommonOptions(command: Command): void {
     command.option('--json', 'print one JSON value');
 }
 
-export function addDirectionOptions(command: Command, domain: 'required' | 'optional' = 'required'): Command {
+export function addDirectionOptions(
+  command: Command,
+  domain: 'required' | 'optional' = 'required',
+  toHelp = 'target language; likewise',
+): Command {
   const option = command.createOption('--domain <name>', 'the subject, under a name of your choice');
   return command
     .addOption(option.makeOptionMandatory(domain === 'required'))
     .option('--from <language>', 'source language; needed for a new direction, or where a domain has several')
-    .option('--to <language>', 'target language; likewise');
+    .option('--to <language>', toHelp);
 }
 
 export function addModelOption(command: Command): Command {

@@ -19,8 +19,15 @@ async function demo(options: CommonOptions): Promise<void> {
   // A home of its own, so that no name of the user's can clash with the demo's.
   const home = join(new Settings(options.home).home, 'demo');
   printNote(`Adapting ${model} to ${domain} text, ${from} to ${to}.`);
-  const result = await adapt({ home, domain, from, to, model, test: [testPath] }, [pairsPath]);
-  printResult(options, { ...result, home }, () => `${formatTrainingReport(result)}\n\n${nextSteps(home)}`);
+  const {
+    imported,
+    trained: [result],
+  } = await adapt({ home, domain, from, to, model, test: [testPath] }, [pairsPath]);
+  printResult(
+    options,
+    { ...result, import: imported, home },
+    () => `${formatTrainingReport(result!)}\n\n${nextSteps(home)}`,
+  );
 }
 
 function nextSteps(home: string): string {
@@ -30,7 +37,7 @@ function nextSteps(home: string): string {
   return [
     'Translate with the result:',
     `  echo "Wash your hands often." | ${attune} translate --domain ${demoExample.domain} --home ${quotedHome}`,
-    'Then adapt to your own text, from a file with a source, a tab and a translation on each line:',
+    'Then adapt to your own text, from a translation memory or a table with a source and a translation in each row:',
     `  ${attune} adapt pairs.tsv --domain mine --from en --to de`,
   ].join('\n');
 }

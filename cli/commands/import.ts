@@ -1,34 +1,29 @@
 import { Option, type Command } from 'commander';
 import { ROLES, type Role } from '../../libs/contracts/roles.js';
-import { checkFiles, describeImport, importFiles } from '../importing.js';
-import {
-  addDirectionOptions,
-  addModelOption,
-  selectorOf,
-  withOptions,
-  type DirectionOptions,
-} from '../options.js';
+import { addImportOptions, checkFiles, importFiles, type ImportOptions } from '../importing.js';
+import { withOptions } from '../options.js';
+import { formatImportReport } from '../output/import-report.js';
 import { printResult } from '../output/print.js';
+import { readOptionsOf } from '../read-options.js';
 import { withSession } from '../session.js';
 
 export function registerImport(program: Command): void {
   const command = program
     .command('import')
-    .description('add pairs to a domain without training')
-    .argument('<files...>', 'TSV files: source text, a tab, its translation');
-  addModelOption(addDirectionOptions(command))
-    .addOption(new Option('--as <role>', 'what the pairs are for').choices(ROLES).makeOptionMandatory())
-    .action(withOptions(importAs));
+    .description('clean files and add them to a domain, without training')
+    .argument(
+      '<files...>',
+      'TMX, XLIFF, PO, TBX, tables, documents, two line-aligned files, or archives of these',
+    )
+    .addOption(new Option('--as <role>', 'what the files are for').choices(ROLES).makeOptionMandatory());
+  addImportOptions(command).action(withOptions(importAs));
 }
 
-async function importAs(
-  options: DirectionOptions & { as: Role; model?: string },
-  paths: string[],
-): Promise<void> {
-  const files = paths.map((path) => ({ path, role: options.as }));
-  await checkFiles(files);
+async function importAs(options: ImportOptions & { as: Role }, paths: string[]): Promise<void> {
+  const files = paths.map((path) => ({ path, role: options.as, ...readOptionsOf(options) }));
+  await checkFiles(files, options);
   const result = await withSession(options, ['gateway', 'ingestion'], (session) =>
-    importFiles(session, files, { ...selectorOf(options), model: options.model, forTraining: false }),
+    importFiles(session, files, options),
   );
-  printResult(options, result, describeImport);
+  printResult(options, result, () => formatImportReport(result, options.dropped));
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { canonicalLanguage } from '../foundation/languages.js';
 
 export const domainNameSchema = z
   .string()
@@ -8,15 +9,25 @@ export const domainNameSchema = z
     'a name has 1 to 64 letters, digits, dots, hyphens or underscores, and starts with a letter or digit',
   );
 
-/** Stored in one spelling, so that `de_at` and `de-AT` name the same direction. */
-export const languageSchema = z.string().transform((tag, context) => {
-  try {
-    return Intl.getCanonicalLocales(tag.replaceAll('_', '-'))[0]!;
-  } catch {
-    context.addIssue(`${JSON.stringify(tag)} is no language code; give one such as en, de or pt-BR`);
-    return z.NEVER;
-  }
-});
+/** Stored in one spelling, so that `de_at`, `de-AT` and `ger-AT` name the same direction. */
+export const languageSchema = z.string().transform(canonical);
+
+/** Target languages as a list, or as text with commas between them; or `all`. */
+export const targetsSchema = z
+  .union([z.string(), z.array(z.string()).min(1)])
+  .transform((given, context): string[] | 'all' => {
+    if (given === 'all') return given;
+    const tags = typeof given === 'string' ? given.split(',') : given;
+    return [...new Set(tags.map((tag) => canonical(tag, context)))];
+  });
+
+function canonical(tag: string, context: z.RefinementCtx): string {
+  // `all` is also the code of a small language.
+  const language = tag.trim() === 'all' ? undefined : canonicalLanguage(tag);
+  if (language) return language;
+  context.addIssue(`${JSON.stringify(tag)} is no language code; give one such as en, de or pt-BR`);
+  return z.NEVER;
+}
 
 /** A hub id, perhaps with `@revision`, or a folder. */
 export const modelReferenceSchema = z.string().min(1).max(4096);

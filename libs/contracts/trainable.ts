@@ -4,12 +4,12 @@ import type { SegmentSet } from './roles.js';
 export const MIN_TRAINING_PAIRS = 20;
 export const MIN_TEST_PAIRS = 10;
 
-/** Refuses a direction that holds too little for a version to be trained and judged. */
-export function checkTrainable({ pairs, validation, test }: Record<SegmentSet, number>): void {
-  const found = `${pairs} to train on, ${validation} to validate on and ${test} to test on`;
+/** Refuses a direction that holds too little for a version to be trained and judged. `to` tells it from others. */
+export function checkTrainable({ pairs, validation, test }: Record<SegmentSet, number>, to?: string): void {
+  const found = `${pairs} to train on, ${validation} to validate on and ${test} to test on${to ? ` in ${to}` : ''}`;
   if (pairs < MIN_TRAINING_PAIRS || validation === 0) {
     throw new InputError(
-      `Too few pairs to train: without duplicates there are ${found}. Training needs at least ` +
+      `Too few pairs to train: after cleaning there are ${found}. Training needs at least ` +
         `${MIN_TRAINING_PAIRS}, and 1 to validate on. Add pairs; 100 or more usually show a gain.`,
     );
   }

@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { Upload } from '../contracts/corpora.js';
+import { describeLimit, MAX_FILE_BYTES } from '../formats/limits.js';
 import type { InputFile } from '../formats/units.js';
+import { InputError } from '../foundation/errors.js';
 import { newId } from '../store/rows.js';
 import { Blobs } from './blobs.js';
 import { isGone, THIS_PROCESS } from './holder.js';
@@ -21,15 +23,16 @@ export class Uploads {
       for await (const chunk of content) {
         digest.update(chunk);
         bytes += chunk.length;
+        if (bytes > MAX_FILE_BYTES) {
+          throw new InputError(
+            `The file is over the limit of ${describeLimit(MAX_FILE_BYTES)}. Split it, or pack it with gzip.`,
+          );
+        }
         yield chunk;
       }
     }
     await this.blobs.write(`${PREFIX}/${id}`, measured());
     return { id, digest: digest.digest('hex'), bytes };
-  }
-
-  read({ id }: Upload): AsyncIterable<Uint8Array> {
-    return this.blobs.read(`${PREFIX}/${id}`);
   }
 
   open({ id, bytes }: Upload, name: string): InputFile {

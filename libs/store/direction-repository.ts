@@ -1,5 +1,6 @@
 import type { DirectionSelector, DirectionView } from '../contracts/directions.js';
 import { InputError } from '../foundation/errors.js';
+import { takesLanguage } from '../foundation/languages.js';
 import type { Languages } from '../foundation/pairs.js';
 import { newId, now } from './rows.js';
 import type { Database, Tables } from './tables.js';
@@ -39,13 +40,13 @@ export function baseModelOf({ domain, from, to, model }: Direction): BaseModel {
 export class DirectionRepository {
   constructor(private readonly database: Database) {}
 
-  /** Those that fit every given field. */
+  /** Those that fit every given field. Where none has a language as it is spelled, `de` fits `de-DE`, and the reverse. */
   async list({ domain, from, to }: Partial<DirectionSelector> = {}): Promise<Direction[]> {
     let query = this.select().orderBy('domains.name').orderBy('directions.created_at');
     if (domain !== undefined) query = query.where('domains.name', '=', domain);
-    if (from !== undefined) query = query.where('source_language', '=', from);
-    if (to !== undefined) query = query.where('target_language', '=', to);
-    return (await query.execute()).map(toDirection);
+    const all = (await query.execute()).map(toDirection);
+    const fitting = all.filter((direction) => takes(from, direction.from) && takes(to, direction.to));
+    return closest(closest(fitting, 'to', to), 'from', from);
   }
 
   async get(id: string): Promise<Direction> {
@@ -54,13 +55,13 @@ export class DirectionRepository {
 
   /** The one direction that `selector` names, if there is one; refuses a selector that fits several. */
   async find(selector: DirectionSelector): Promise<Direction | undefined> {
-    const fitting = await this.list(selector);
-    if (fitting.length > 1) {
+    const found = await this.list(selector);
+    if (found.length > 1) {
       throw new InputError(
-        `The domain ${selector.domain} has ${describe(fitting)}. Choose one with --from and --to.`,
+        `The domain ${selector.domain} has ${describeDirections(found)}. Choose one with --from and --to.`,
       );
     }
-    return fitting[0];
+    return found[0];
   }
 
   async require(selector: DirectionSelector): Promise<Direction> {
@@ -71,7 +72,9 @@ export class DirectionRepository {
     const siblings = all.filter((direction) => direction.domain === domain);
     if (siblings.length > 0) {
       const wanted = [from && `from ${from}`, to && `to ${to}`].filter(Boolean).join(' ');
-      throw new InputError(`The domain ${domain} has no direction ${wanted}. It has ${describe(siblings)}.`);
+      throw new InputError(
+        `The domain ${domain} has no direction ${wanted}. It has ${describeDirections(siblings)}.`,
+      );
     }
     const names = [...new Set(all.map((direction) => direction.domain))];
     throw new InputError(
@@ -105,6 +108,16 @@ export class DirectionRepository {
       .onConflict((conflict) => conflict.doNothing())
       .execute();
     return this.require(wanted);
+  }
+
+  /** For a direction that has no base model yet. */
+  async setModel(id: string, model: BaseModel): Promise<void> {
+    await this.database
+      .updateTable('directions')
+      .set({ model_id: model.id, model_revision: model.revision })
+      .where('id', '=', id)
+      .where('model_id', 'is', null)
+      .execute();
   }
 
   /** Makes other transactions on this direction wait until this one ends, and returns its current state. */
@@ -161,6 +174,16 @@ export class DirectionRepository {
   }
 }
 
+function takes(wanted: string | undefined, found: string): boolean {
+  return wanted === undefined || takesLanguage(wanted, found);
+}
+
+/** In a domain that has the language exactly as it is wanted, only those directions. */
+function closest(directions: Direction[], side: keyof Languages, wanted: string | undefined): Direction[] {
+  const exactIn = new Set(directions.filter((one) => one[side] === wanted).map(({ domain }) => domain));
+  return directions.filter((one) => one[side] === wanted || !exactIn.has(one.domain));
+}
+
 function toDirection(row: Tables['directions'] & { name: string }): Direction {
   return {
     id: row.id,
@@ -175,6 +198,6 @@ function toDirection(row: Tables['directions'] & { name: string }): Direction {
   };
 }
 
-function describe(directions: Languages[]): string {
+export function describeDirections(directions: readonly Languages[]): string {
   return directions.map(({ from, to }) => `${from} to ${to}`).join(', ');
 }

@@ -1,15 +1,21 @@
-import type { ImportRequest, ImportResult } from '../contracts/corpora.js';
+import type { ImportRequest, ImportSummary } from '../contracts/corpora.js';
 import { InputError } from '../foundation/errors.js';
+import { CorpusRepository } from './corpus-repository.js';
 import { newId, now, parseNullable } from './rows.js';
 import type { Database } from './tables.js';
 
 export interface Import {
   request: ImportRequest;
-  result: ImportResult | null;
+  result: ImportSummary | null;
 }
 
 export class ImportRepository {
-  constructor(private readonly database: Database) {}
+  /** What imports have brought. */
+  readonly corpora: CorpusRepository;
+
+  constructor(private readonly database: Database) {
+    this.corpora = new CorpusRepository(database);
+  }
 
   async create(request: ImportRequest): Promise<string> {
     const id = newId();
@@ -29,7 +35,7 @@ export class ImportRepository {
     return { request: JSON.parse(row.request) as ImportRequest, result: parseNullable(row.result) };
   }
 
-  async finish(id: string, result: ImportResult): Promise<void> {
+  async finish(id: string, result: ImportSummary): Promise<void> {
     await this.database
       .updateTable('imports')
       .set({ result: JSON.stringify(result) })

@@ -2,10 +2,8 @@ import { createHash } from 'node:crypto';
 import { SEGMENT_SETS, type Role, type SegmentSet } from '../contracts/roles.js';
 import type { Pair } from '../foundation/pairs.js';
 import { pairHash, sourceHash } from './hashes.js';
-import { inChunks, newId, now } from './rows.js';
+import { inChunks, inPages, newId, now } from './rows.js';
 import type { Database, Split } from './tables.js';
-
-const PAGE_ROWS = 5000;
 
 export const TEST_SPLITS: readonly Split[] = ['test', 'general-test'];
 export const HELD_OUT_SPLITS: readonly Split[] = [...TEST_SPLITS, 'validation'];
@@ -62,7 +60,7 @@ export class SegmentRepository {
   async addCorrection(directionId: string, { source, target }: Pair): Promise<{ trained: boolean }> {
     const hashes = { source_hash: sourceHash(source), pair_hash: pairHash({ source, target }) };
     const alike = await this.of(directionId)
-      .select(['position', 'split', 'source', 'target', 'memory_rank', 'changed_at'])
+      .select(['split', 'memory_rank', 'changed_at'])
       .where('source_hash', '=', hashes.source_hash)
       .execute();
     const corrections = alike.filter((row) => row.memory_rank === MEMORY_RANK.correction);
@@ -72,16 +70,6 @@ export class SegmentRepository {
       Date.now(),
     );
     const changed_at = new Date(time).toISOString();
-    const same = corrections.find((row) => row.source === source && row.target === target);
-    if (same) {
-      await this.database
-        .updateTable('segments')
-        .set({ changed_at })
-        .where('direction_id', '=', directionId)
-        .where('position', '=', same.position)
-        .execute();
-      return { trained: same.split === 'pairs' };
-    }
     const trained = !alike.some(({ split }) => HELD_OUT_SPLITS.includes(split));
     await this.database
       .insertInto('segments')
@@ -119,20 +107,17 @@ export class SegmentRepository {
   }
 
   /** In the order of import, a page at a time. */
-  async *pages(directionId: string, split: Split, lastPosition: number): AsyncIterable<Segment[]> {
-    for (let after = 0; ;) {
-      const page = await this.of(directionId)
+  pages(directionId: string, split: Split, lastPosition: number): AsyncIterable<Segment[]> {
+    return inPages((after, limit) =>
+      this.of(directionId)
         .select(['position', 'source', 'target'])
         .where('split', '=', split)
         .where('position', '>', after)
         .where('position', '<=', lastPosition)
         .orderBy('position')
-        .limit(PAGE_ROWS)
-        .execute();
-      if (page.length === 0) return;
-      yield page;
-      after = page.at(-1)!.position;
-    }
+        .limit(limit)
+        .execute(),
+    );
   }
 
   async list(directionId: string, split: Split, lastPosition: number): Promise<Segment[]> {

@@ -1,14 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
+  CreateTableNode,
+  InsertQueryNode,
   SelectQueryNode,
   SqliteAdapter,
   SqliteIntrospector,
   SqliteQueryCompiler,
+  TableNode,
+  UpdateQueryNode,
   type CompiledQuery,
   type DatabaseConnection,
   type Dialect,
   type Driver,
   type QueryResult,
+  type RootOperationNode,
 } from 'kysely';
 import Database from 'libsql';
 import { errorCode } from '../foundation/errors.js';
@@ -18,6 +23,8 @@ const LOCK_PATIENCE_MS = 300_000;
 const LOCK_RETRY_MS = 10;
 /** Readers are shut out only for the moment in which another process recovers or removes the log. */
 const READ_PATIENCE_MS = 10_000;
+
+type Statement = Database.Statement<[unknown[]]>;
 
 /** SQLite through libsql, with each of that library's traps closed. Nothing else may import libsql. */
 export function sqliteDialect(path: string): Dialect {
@@ -75,7 +82,10 @@ class LibsqlDriver implements Driver {
 class LibsqlConnection implements DatabaseConnection {
   readonly #path: string;
   #handle: Database.Database | undefined;
+  readonly #temporaryTables = new Set<string>();
   #begun = false;
+  /** Bulk inserts repeat one long statement, which takes as long to prepare as to run. */
+  #lastInsert: { sql: string; statement: Statement } | undefined;
 
   constructor(path: string) {
     this.#path = path;
@@ -119,7 +129,10 @@ class LibsqlConnection implements DatabaseConnection {
       // SQLite ends a transaction itself on a full disk; what follows must not be committed piecemeal.
       throw new Error('The transaction was rolled back by an earlier error.');
     }
-    if (this.#begun || SelectQueryNode.is(query.query)) return this.#run(query);
+    const node = query.query;
+    if (CreateTableNode.is(node) && node.temporary)
+      this.#temporaryTables.add(node.table.table.identifier.name);
+    if (this.#begun || SelectQueryNode.is(node) || this.#writesTemporaryTable(node)) return this.#run(query);
     await this.begin();
     try {
       const result = this.#run<Row>(query);
@@ -146,12 +159,25 @@ class LibsqlConnection implements DatabaseConnection {
     this.#handle = undefined;
   }
 
-  #run<Row>({ sql, parameters }: CompiledQuery): QueryResult<Row> {
+  /** No other connection sees such a table, so the write needs no lock and cannot meet a busy database. */
+  #writesTemporaryTable(node: RootOperationNode): boolean {
+    const target = InsertQueryNode.is(node) ? node.into : UpdateQueryNode.is(node) ? node.table : undefined;
+    return (
+      target !== undefined && TableNode.is(target) && this.#temporaryTables.has(target.table.identifier.name)
+    );
+  }
+
+  #run<Row>({ query, sql, parameters }: CompiledQuery): QueryResult<Row> {
     const values = parameters.map(toBindable);
     return this.#explained(() => {
-      const statement = this.#database.prepare<[unknown[]]>(sql);
+      const database = this.#database;
+      const statement =
+        this.#lastInsert?.sql === sql ? this.#lastInsert.statement : database.prepare<[unknown[]]>(sql);
+      this.#lastInsert = undefined;
       if (statement.reader) return { rows: statement.all(values).map(withBuffers) as Row[] };
-      return { rows: [], numAffectedRows: BigInt(statement.run(values).changes) };
+      const { changes } = statement.run(values);
+      if (InsertQueryNode.is(query)) this.#lastInsert = { sql, statement };
+      return { rows: [], numAffectedRows: BigInt(changes) };
     });
   }
 

@@ -1,5 +1,5 @@
 import type { Kysely } from 'kysely';
-import type { DropReason } from '../contracts/corpora.js';
+import type { DropReason } from '../contracts/drop-reasons.js';
 import type { EventName } from '../contracts/events.js';
 import type { Role, SegmentSet } from '../contracts/roles.js';
 import type { TaskKind, TaskState } from '../contracts/tasks.js';
@@ -32,7 +32,7 @@ export interface Tables extends ErasureTables {
     created_at: Time;
   };
   imports: { id: string; request: Json; result: Json | null; created_at: Time };
-  /** `digest` is the SHA-256 of the file; empty for a corpus that grows row by row. */
+  /** `digest` is equal for the same file read in the same way; it is empty for a corpus that grows row by row. */
   corpora: { id: string; direction_id: string; name: string; role: Role; digest: string; created_at: Time };
   segments: {
     direction_id: string;
@@ -85,14 +85,23 @@ export interface Tables extends ErasureTables {
   /** A temporary table of the connection that runs an import. */
   staged_rows: {
     position: number;
-    file: number;
-    role: Role;
-    split: Split;
+    /** The rows of one role in one direction are a lot. */
+    lot: number;
+    /** Those of them that one file gave are a part. */
+    part: number;
+    line: number;
+    /** Set where the row is not to go to its role's own set. */
+    split: Split | null;
     dropped: DropReason | null;
+    detail: string | null;
     source: string;
     target: string;
     source_hash: string;
     pair_hash: string;
+    /** Only as its file gives it. */
+    changed_at: Time | null;
+    status: TermStatus | null;
+    details: Json | null;
   };
   trainings: {
     id: string;

@@ -1,12 +1,22 @@
 import { Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
-import type { ExportRequest, ImportRequest, ImportResult, Upload } from '../../libs/contracts/corpora.js';
+import type {
+  CorpusView,
+  DirectionImport,
+  ImportRequest,
+  ImportResult,
+  ImportSummary,
+  Upload,
+} from '../../libs/contracts/corpora.js';
+import type { DirectionSelector } from '../../libs/contracts/directions.js';
+import { isTermRole } from '../../libs/contracts/roles.js';
 import type { Operation } from '../../libs/contracts/tasks.js';
-import { writeTsv } from '../../libs/formats/tsv.js';
-import type { Pair } from '../../libs/foundation/pairs.js';
+import { Contradictions } from '../../libs/platform/contradictions.js';
 import { isGone } from '../../libs/platform/holder.js';
 import { Operations } from '../../libs/platform/operations.js';
 import { Uploads } from '../../libs/platform/uploads.js';
 import { Store } from '../../libs/store/store.js';
+
+const MALFORMED_SHOWN = 5;
 
 @Injectable()
 export class CorporaService implements BeforeApplicationShutdown {
@@ -16,6 +26,7 @@ export class CorporaService implements BeforeApplicationShutdown {
     private readonly store: Store,
     private readonly uploads: Uploads,
     private readonly operations: Operations,
+    private readonly contradictions: Contradictions,
   ) {}
 
   async upload(content: AsyncIterable<Uint8Array>): Promise<Upload> {
@@ -39,14 +50,18 @@ export class CorporaService implements BeforeApplicationShutdown {
 
   async importStatus(id: string): Promise<Operation<ImportResult>> {
     const { result } = await this.store.imports.get(id);
-    return this.operations.status(id, result);
+    return this.operations.status(id, result && (await this.#report(id, result)));
   }
 
-  async export(request: ExportRequest): Promise<{ rows: number; tsv: AsyncIterable<string> }> {
-    const { directions, segments } = this.store;
-    const { id } = await directions.require(request);
-    const [lastPosition, totals] = await Promise.all([segments.lastPosition(id), segments.totals(id)]);
-    return { rows: totals[request.role], tsv: asTsv(segments.pages(id, request.role, lastPosition)) };
+  async list(selector: DirectionSelector): Promise<CorpusView[]> {
+    const { directions, imports } = this.store;
+    const found = await directions.list(selector);
+    if (found.length === 0) await directions.require(selector);
+    const views = [];
+    for (const { id, domain, from, to } of found) {
+      for (const corpus of await imports.corpora.list(id)) views.push({ ...corpus, domain, from, to });
+    }
+    return views;
   }
 
   async beforeApplicationShutdown(): Promise<void> {
@@ -56,20 +71,34 @@ export class CorporaService implements BeforeApplicationShutdown {
     await this.#cancelInterruptedImports().catch(() => undefined);
   }
 
+  /** Adds what quotes the user's text, which is looked up each time so that none of it outlasts an erasure. */
+  async #report(id: string, summary: ImportSummary): Promise<ImportResult> {
+    const directions = [];
+    for (const direction of summary.directions) directions.push(await this.#withContradictions(direction));
+    const malformed = summary.dropped.malformed
+      ? await this.store.imports.corpora.firstDropped(id, 'malformed', MALFORMED_SHOWN)
+      : [];
+    return { id, ...(directions.length === 1 ? directions[0] : {}), ...summary, directions, malformed };
+  }
+
+  async #withContradictions(imported: DirectionImport): Promise<DirectionImport> {
+    const { files, totals } = imported;
+    const isConcerned = files.some(
+      ({ role, kept }) => kept > 0 && (isTermRole(role) || role === 'pairs' || role === 'corrections'),
+    );
+    if (!isConcerned || totals.pairs === 0 || totals.glossary + totals['do-not-translate'] === 0)
+      return imported;
+    return {
+      ...imported,
+      contradictions: await this.contradictions.of(await this.store.directions.require(imported)),
+    };
+  }
+
   /** An import's files last only as long as the process that took them: run again, the command uploads them anew. */
   async #cancelInterruptedImports(): Promise<void> {
     for (const task of await this.store.tasks.unfinished('import')) {
       const hasEnded = task.state === 'interrupted' || (task.holder !== null && isGone(task.holder));
       if (hasEnded) await this.store.transaction(({ tasks }) => tasks.cancel(task));
     }
-  }
-}
-
-/** One string for each page, since a write for each row would take most of the time. */
-async function* asTsv(pages: AsyncIterable<Pair[]>): AsyncIterable<string> {
-  for await (const page of pages) {
-    let text = '';
-    for await (const line of writeTsv(page)) text += line;
-    yield text;
   }
 }

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { CorporaExports } from './corpora-exports.js';
 import { CorporaController } from './corpora.controller.js';
 import { CorporaService } from './corpora.service.js';
 import { ErasuresModule } from './erasures.module.js';
@@ -12,6 +13,6 @@ import { VersionsService } from './versions.service.js';
 @Module({
   imports: [ErasuresModule, KnowledgeModule],
   controllers: [CorporaController, OverviewController, VersionsController],
-  providers: [CorporaService, OverviewService, TrainingsService, VersionsService],
+  providers: [CorporaExports, CorporaService, OverviewService, TrainingsService, VersionsService],
 })
 export class GatewayModule {}

@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
-import { ImportTarget } from './import-target.js';
+import { AlignmentCheck } from './alignment-check.js';
 import { IngestionController } from './ingestion.controller.js';
 import { IngestionService } from './ingestion.service.js';
 
-@Module({ controllers: [IngestionController], providers: [IngestionService, ImportTarget] })
+@Module({ controllers: [IngestionController], providers: [IngestionService, AlignmentCheck] })
 export class IngestionModule {}

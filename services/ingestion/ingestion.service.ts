@@ -1,23 +1,29 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
-import type { ImportRequest } from '../../libs/contracts/corpora.js';
+import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
+import type { DirectionImport, FileImport, ImportRequest } from '../../libs/contracts/corpora.js';
 import { checkTrainable } from '../../libs/contracts/trainable.js';
-import { findQuoting } from '../../libs/formats/rows.js';
-import { readTsv } from '../../libs/formats/tsv.js';
 import { InputError } from '../../libs/foundation/errors.js';
 import type { Attempt } from '../../libs/platform/attempt.js';
 import { TaskWorker, type TaskHandler } from '../../libs/platform/task-worker.js';
+import { MODEL_SOURCE, type ModelSource } from '../../libs/platform/tokens.js';
 import { Uploads } from '../../libs/platform/uploads.js';
-import type { StagedRow } from '../../libs/store/staging-repository.js';
+import type { Direction, NewDirection } from '../../libs/store/direction-repository.js';
+import { now } from '../../libs/store/rows.js';
+import type { StagingRepository } from '../../libs/store/staging-repository.js';
+import { feedsMemory } from '../../libs/store/staging-segments.js';
 import { Store } from '../../libs/store/store.js';
-import { checkSameBase, ImportTarget } from './import-target.js';
-import { publish } from './publish.js';
+import { AlignmentCheck } from './alignment-check.js';
+import { byFile, listed, nothingLeft, sum } from './counts.js';
+import { gatherLots, type Destination } from './destinations.js';
+import { ImportLanguages, sameLanguages } from './import-languages.js';
+import { checkSameBase, ImportModels } from './import-models.js';
+import { Intake } from './intake.js';
+import { Publication, type ImportStamp } from './publish.js';
+import { isCheckedByModel } from './row-check.js';
 
-/** Rows are staged when this much text has gathered. */
-const BATCH_CHARACTERS = 1_000_000;
-const BATCH_ROWS = 5000;
-const VISIBLE = /[^\s\p{Cc}\p{Cf}]/u;
+/** A direction whose staged rows have been through every check that needs no lock. */
+type Ready = Destination & NewDirection & Pick<DirectionImport, 'unchecked'>;
 
-/** Reads an import's files into a staging table, then stores all of them in one transaction. */
+/** Reads an import's files into a staging table, cleans them there, then stores all of them in one transaction. */
 @Injectable()
 export class IngestionService implements TaskHandler, OnModuleInit {
   /** A second try would read the same files to the same end. */
@@ -26,8 +32,9 @@ export class IngestionService implements TaskHandler, OnModuleInit {
   constructor(
     private readonly store: Store,
     private readonly uploads: Uploads,
-    private readonly target: ImportTarget,
+    private readonly alignment: AlignmentCheck,
     private readonly worker: TaskWorker,
+    @Inject(MODEL_SOURCE) private readonly models: ModelSource,
   ) {}
 
   onModuleInit(): void {
@@ -47,65 +54,118 @@ export class IngestionService implements TaskHandler, OnModuleInit {
   async run(attempt: Attempt): Promise<void> {
     const { request } = await this.store.imports.get(attempt.task.operationId);
     try {
-      await this.store.withStaging(async (store) => {
-        // The files come first, so that a bad one is refused before a model is downloaded.
-        await this.#stage(store, request, attempt);
-        const wanted = await this.target.resolve(request, attempt);
-        attempt.signal.throwIfAborted();
-        await attempt.complete(async (transaction) => {
-          const { id } = await transaction.directions.create(wanted);
-          const direction = await transaction.directions.lock(id);
-          checkSameBase(direction, wanted.model);
-          const result = await publish(transaction, direction, request.files);
-          if (request.forTraining) checkTrainable(result.totals);
-          await transaction.imports.finish(attempt.task.operationId, result);
-        }, store);
-      });
+      await this.store.withStaging((store) => this.#import(store, request, attempt));
     } finally {
       // After an abort the files are for whoever takes the task next.
       if (!attempt.signal.aborted) for (const { upload } of request.files) await this.uploads.remove(upload);
     }
   }
 
-  async #stage(store: Store, request: ImportRequest, { signal, onProgress }: Attempt): Promise<void> {
-    const { staging, directions } = store;
-    const { files } = request;
-    const languages = (await directions.find(request)) ?? request;
-    const total = files.reduce((sum, { upload }) => sum + upload.bytes, 0);
-    let done = 0;
-    async function* abortable(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
-      for await (const chunk of bytes) {
-        signal.throwIfAborted();
-        yield chunk;
-      }
+  async #import(store: Store, request: ImportRequest, attempt: Attempt): Promise<void> {
+    const { staging } = store;
+    const { domain } = request;
+    const existing = await store.directions.list({ domain });
+    const languages = new ImportLanguages(request, existing);
+    const models = new ImportModels(request, existing, this.models, attempt);
+    for (const direction of languages.named()) await models.check(direction);
+
+    // The files come next, so that a bad one is refused before the default model is downloaded.
+    const intake = new Intake(request, languages, staging);
+    await intake.read(this.uploads, attempt);
+    await checkUsable(staging, intake, request, languages.targets);
+    const ready: Ready[] = [];
+    for (const destination of await gatherLots(intake.lots, languages, staging)) {
+      ready.push({ ...destination, domain, model: await models.of(destination) });
     }
-    async function* counted(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
-      for await (const chunk of abortable(bytes)) {
-        onProgress({ stage: 'Reading', done: (done += chunk.length), total, unit: 'bytes' });
-        yield chunk;
-      }
+    for (const one of ready) {
+      const stored = existing.find((direction) => sameLanguages(direction, one));
+      one.unchecked = await this.#clean(staging, one, { stored, keep: request.keep, attempt });
     }
 
-    let position = 0;
-    for (const [file, { name, role, upload }] of files.entries()) {
-      const batch: StagedRow[] = [];
-      let characters = 0;
-      let hasPair = false;
-      const quoting = await findQuoting(abortable(this.uploads.read(upload)), name);
-      const rows = readTsv(counted(this.uploads.read(upload)), name, { quoting, languages });
-      for await (const { source, target } of rows) {
-        const isPair = VISIBLE.test(source) && VISIBLE.test(target);
-        hasPair ||= isPair;
-        batch.push({ position: ++position, file, role, source, target, dropped: isPair ? null : 'empty' });
-        characters += source.length + target.length;
-        if (characters < BATCH_CHARACTERS && batch.length < BATCH_ROWS) continue;
-        await staging.add(batch.splice(0));
-        characters = 0;
-      }
-      if (!hasPair) {
-        throw new InputError(`${name} holds no pairs: every row has an empty side. Fill in both columns.`);
-      }
-      await staging.add(batch);
-    }
+    attempt.signal.throwIfAborted();
+    const stamp = {
+      importId: attempt.task.operationId,
+      importedAt: now(),
+      lastPosition: intake.lastPosition,
+    };
+    await attempt.complete((transaction) => storeAll(transaction, ready, request, stamp), store);
   }
+
+  async #clean(
+    staging: StagingRepository,
+    direction: Ready,
+    { stored, keep, attempt }: { stored?: Direction; keep: ImportRequest['keep']; attempt: Attempt },
+  ): Promise<DirectionImport['unchecked']> {
+    for (const { number, role } of direction.lots) await staging.lot(number, role).dropDuplicates();
+    const checked = direction.lots.filter(({ role }) => isCheckedByModel(role, keep));
+    // The model is slow, so it sees only what is new.
+    if (stored)
+      for (const { number, role } of checked)
+        await staging.dropKnown({ number, role, directionId: stored.id });
+    return this.alignment.run(
+      checked.map(({ number, role }) => staging.lot(number, role)),
+      direction,
+      attempt,
+    );
+  }
+}
+
+/** Refuses an import in which a role, or a target language that was asked for, has no usable row. */
+async function checkUsable(
+  staging: StagingRepository,
+  { lots }: Intake,
+  { files }: ImportRequest,
+  targets: readonly string[],
+): Promise<void> {
+  const wanted = [
+    ...[...new Set(files.map(({ role }) => role))].map((role) => ({
+      purpose: `to import as ${role}`,
+      files: files.filter((file) => file.role === role),
+      lots: lots.filter((lot) => lot.role === role),
+    })),
+    ...targets.map((to) => ({
+      purpose: `for ${to}`,
+      files,
+      lots: lots.filter((lot) => lot.languages?.to === to),
+    })),
+  ];
+  for (const one of wanted) {
+    if (one.lots.some(({ usable }) => usable > 0)) continue;
+    if (one.lots.length > 0) throw await nothingLeft(staging, one.lots, one.purpose);
+    throw new InputError(
+      `There is no text ${one.purpose} in ${listed(one.files.map(({ name }) => name))}. Check the file.`,
+    );
+  }
+}
+
+async function storeAll(
+  transaction: Store,
+  ready: readonly Ready[],
+  { domain, forTraining }: ImportRequest,
+  stamp: ImportStamp,
+): Promise<void> {
+  const directions: DirectionImport[] = [];
+  for (const wanted of ready) {
+    const { id } = await transaction.directions.create(wanted);
+    if (wanted.model) await transaction.directions.setModel(id, wanted.model);
+    const direction = await transaction.directions.lock(id);
+    checkSameBase(direction, wanted.model);
+    const result = await new Publication(transaction, direction, wanted.lots, stamp).run();
+    directions.push({ ...result, unchecked: wanted.unchecked });
+  }
+
+  const files = byFile(directions.flatMap((direction) => direction.files));
+  for (const role of new Set(files.map((file) => file.role))) {
+    if (files.some((file) => file.role === role && isHeld(file))) continue;
+    const lots = ready.flatMap((direction) => direction.lots).filter((lot) => lot.role === role);
+    throw await nothingLeft(transaction.staging, lots, `to import as ${role}`);
+  }
+  if (forTraining)
+    for (const { totals, to } of directions) checkTrainable(totals, directions.length > 1 ? to : undefined);
+  await transaction.imports.finish(stamp.importId, { domain, ...sum(files), files, directions });
+}
+
+/** Whether the direction holds any row of the file, from this import or an earlier one. */
+function isHeld({ role, kept, dropped }: FileImport): boolean {
+  return kept > 0 || 'alreadyImported' in dropped || (feedsMemory(role) && 'heldOut' in dropped);
 }

@@ -1,84 +1,165 @@
-import type { ImportCounts, ImportRequest, ImportResult } from '../../libs/contracts/corpora.js';
+import type { DirectionImport, FileImport } from '../../libs/contracts/corpora.js';
 import type { Role } from '../../libs/contracts/roles.js';
 import { directionView, type Direction } from '../../libs/store/direction-repository.js';
-import type { Tally } from '../../libs/store/staging-repository.js';
+import type { StoredPart } from '../../libs/store/staging-lot.js';
+import { feedsMemory, type StagedSegments } from '../../libs/store/staging-segments.js';
+import { StagedTerms } from '../../libs/store/staging-terms.js';
 import type { Store } from '../../libs/store/store.js';
+import { byFile, countsOf, sum } from './counts.js';
+import type { IntakeLot, Part } from './intake.js';
 import { pickHeldOut, splitQuotas, type SplitInput } from './split.js';
 
 /** Tests go first, so that the rest of the same import is checked against them. */
-const ROLE_ORDER: readonly Role[] = ['test', 'general-test', 'pairs', 'general'];
+const ROLE_ORDER: readonly Role[] = [
+  'test',
+  'general-test',
+  'pairs',
+  'corrections',
+  'general',
+  'pool',
+  'target-text',
+  'glossary',
+  'do-not-translate',
+];
 /** Groups offered for each held-out segment, since some will be too large for the room that is left. */
 const GROUPS_PER_SEGMENT = 2;
 
-/** Turns staged rows into segments of `direction`, which the transaction has locked. */
-export async function publish(
-  transaction: Store,
-  direction: Direction,
-  files: ImportRequest['files'],
-): Promise<ImportResult> {
-  const { staging, segments } = transaction;
-  const directionId = direction.id;
-  const offset = await segments.reservePositions(directionId, 100_000);
-  const roles = ROLE_ORDER.filter((role) => files.some((file) => file.role === role));
-  const tallies: Tally[] = [];
-  let withheld = 0;
-
-  for (const role of roles) {
-    await staging.dropDuplicates(role);
-    await staging.dropImported(directionId, role);
-    if (role === 'test' || role === 'general-test') {
-      await staging.dropLearned(directionId, role);
-      withheld += await staging.withholdNearCopies(directionId, role);
-    } else {
-      await staging.dropHeldOut(directionId, role);
-    }
-    const tally = await staging.tally(role);
-    if (role === 'pairs') await holdOut(transaction, directionId, count(tally).kept, roles.includes('test'));
-    for (const { file, first, last } of tally.filter(({ dropped }) => dropped === null)) {
-      const { name, upload } = files[file]!;
-      await staging.publish({ directionId, name, role, digest: upload.digest }, { first, last, offset });
-    }
-    tallies.push(...tally);
-  }
-
-  return {
-    ...directionView(direction),
-    ...count(tallies),
-    files: files.map(({ name, role }, index) => ({
-      name,
-      role,
-      ...count(tallies.filter(({ file }) => file === index)),
-    })),
-    withheld,
-    totals: await segments.totals(directionId),
-  };
+export interface ImportStamp {
+  importId: string;
+  /** The date of the rows that have none of their own. */
+  importedAt: string;
+  /** The highest position that the import has given to a row. Retired terms take the next ones. */
+  lastPosition: number;
 }
 
-async function holdOut(
-  { staging, segments }: Store,
-  directionId: string,
-  added: number,
-  bringsTest: boolean,
-) {
-  if (added === 0) return;
-  const hadTest = await segments.hasCorpus(directionId, 'test');
-  const ownTest: SplitInput['ownTest'] = bringsTest ? 'now' : hadTest ? 'earlier' : 'none';
-  const quotas = splitQuotas({ added, held: await segments.totals(directionId), ownTest });
-  const groups = await staging.freshGroups(
-    directionId,
-    GROUPS_PER_SEGMENT * (quotas.test + quotas.validation),
-  );
-  const { test, validation } = pickHeldOut(groups, quotas);
-  await staging.holdOut(test, 'test');
-  await staging.holdOut(validation, 'validation');
-}
+type FiledPart = Part & StoredPart & { isRepeated: boolean };
 
-function count(tallies: readonly Tally[]): ImportCounts {
-  const counts: ImportCounts = { read: 0, kept: 0, dropped: {} };
-  for (const { dropped, rows } of tallies) {
-    counts.read += rows;
-    if (dropped === null) counts.kept += rows;
-    else counts.dropped[dropped] = (counts.dropped[dropped] ?? 0) + rows;
+/** Turns the staged lots of one direction, which the transaction has locked, into its segments and terms. */
+export class Publication {
+  #withheld = 0;
+  #retired = 0;
+  #changesKnowledge = false;
+
+  constructor(
+    private readonly transaction: Store,
+    private readonly direction: Direction,
+    private readonly lots: readonly IntakeLot[],
+    private readonly stamp: ImportStamp,
+  ) {}
+
+  async run(): Promise<DirectionImport> {
+    const { directions, segments, imports } = this.transaction;
+    const { id } = this.direction;
+    const files = new Map<number, FileImport>();
+    for (const lot of this.lots.toSorted((a, b) => ROLE_ORDER.indexOf(a.role) - ROLE_ORDER.indexOf(b.role))) {
+      for (const [part, counts] of await this.#publish(lot)) files.set(part, counts);
+    }
+    if (this.#changesKnowledge) await directions.raiseRevision(id);
+    return {
+      ...directionView(this.direction),
+      ...sum([...files.values()]),
+      files: byFile([...files].sort(([first], [second]) => first - second).map(([, counts]) => counts)),
+      withheld: this.#withheld,
+      retired: this.#retired,
+      totals: {
+        ...(await segments.totals(id)),
+        glossary: await imports.corpora.count(id, 'glossary'),
+        'do-not-translate': await imports.corpora.count(id, 'do-not-translate'),
+      },
+    };
   }
-  return counts;
+
+  /** Returns the counts of each part, by its number. */
+  async #publish(lot: IntakeLot): Promise<Map<number, FileImport>> {
+    const { role } = lot;
+    const { importId } = this.stamp;
+    const directionId = this.direction.id;
+    const staged = this.transaction.staging.boundFor({ number: lot.number, role, directionId });
+    const parts = await this.#file(lot);
+    await staged.dropImported();
+    if (staged instanceof StagedTerms) await this.#storeTerms(staged, parts);
+    else await this.#storeSegments(staged, role, parts);
+
+    const tallies = new Map(parts.map(({ number }) => [number, countsOf([])]));
+    for (const tally of await staged.tally()) {
+      tallies.set(tally.part, sum([tallies.get(tally.part)!, countsOf([tally])]));
+    }
+    const files = new Map<number, FileImport>();
+    for (const part of parts) {
+      const counts = tallies.get(part.number)!;
+      // Listing what a repeated file brought the first time would store all of it twice.
+      const except = part.isRepeated ? 'alreadyImported' : undefined;
+      if (counts.kept < counts.read) await staged.storeDropped(part, { directionId, importId, except });
+      const reachedMemory = feedsMemory(role) && counts.kept + (counts.dropped.heldOut ?? 0) > 0;
+      this.#changesKnowledge ||= reachedMemory || (staged instanceof StagedTerms && counts.kept > 0);
+      files.set(part.number, { name: part.file, role, ...counts, notes: part.notes });
+    }
+    return files;
+  }
+
+  /** Gives each part its corpus. */
+  async #file({ role, parts }: IntakeLot): Promise<FiledPart[]> {
+    const { corpora } = this.transaction.imports;
+    const opened = new Map<string, { id: string; isNew: boolean }>();
+    for (const { corpus } of parts) {
+      if (opened.has(corpus.digest)) continue;
+      const { id, isNew } = await corpora.open({ directionId: this.direction.id, role, ...corpus });
+      opened.set(corpus.digest, { id, isNew });
+      // A held-out pair is stored for the memory, so this import will not list it again.
+      if (!isNew) await corpora.clearDropped(id, feedsMemory(role) ? ['retired', 'heldOut'] : ['retired']);
+    }
+    return parts.map((part) => {
+      const { id, isNew } = opened.get(part.corpus.digest)!;
+      return { ...part, corpusId: id, isRepeated: !isNew };
+    });
+  }
+
+  async #storeTerms(staged: StagedTerms, parts: readonly FiledPart[]): Promise<void> {
+    const retired = await staged.retireReplaced({
+      importId: this.stamp.importId,
+      offset: this.stamp.lastPosition,
+      isRepeated: parts.every(({ isRepeated }) => isRepeated),
+    });
+    this.stamp.lastPosition += retired;
+    this.#retired += retired;
+    this.#changesKnowledge ||= retired > 0;
+    for (const part of parts) await staged.store(part);
+  }
+
+  async #storeSegments(staged: StagedSegments, role: Role, parts: readonly FiledPart[]): Promise<void> {
+    const isTest = role === 'test' || role === 'general-test';
+    await (isTest ? staged.dropLearned() : staged.dropHeldOut());
+    if (role === 'pairs') await this.#holdOut(staged);
+    if (isTest || role === 'pairs') this.#withheld += await staged.withholdNearCopies();
+    if (role === 'test' && (await staged.removeFromMemory()) > 0) this.#changesKnowledge = true;
+
+    const { importedAt } = this.stamp;
+    const before = parts[0]!.first - 1;
+    const last = parts.reduce((highest, part) => Math.max(highest, part.last), 0);
+    const offset =
+      (await this.transaction.segments.reservePositions(this.direction.id, last - before)) - before;
+    for (const part of parts) {
+      const isRenewed =
+        feedsMemory(role) && !part.isRepeated && (await staged.renewDates(part, importedAt)) > 0;
+      this.#changesKnowledge ||= isRenewed;
+      await staged.store(part, offset, importedAt);
+    }
+    if (role === 'corrections') await staged.withholdCorrected();
+  }
+
+  async #holdOut(staged: StagedSegments): Promise<void> {
+    const { segments } = this.transaction;
+    const { id } = this.direction;
+    const added = await staged.count();
+    if (added === 0) return;
+    const bringsTest = this.lots.some(({ role, usable }) => role === 'test' && usable > 0);
+    const hasTest = await segments.hasCorpus(id, 'test');
+    const ownTest: SplitInput['ownTest'] = bringsTest ? 'now' : hasTest ? 'earlier' : 'none';
+    const quotas = splitQuotas({ added, held: await segments.totals(id), ownTest });
+    const room = quotas.test + quotas.validation;
+    if (room === 0) return;
+    const { test, validation } = pickHeldOut(await staged.freshGroups(GROUPS_PER_SEGMENT * room), quotas);
+    await staged.holdOut(test, 'test');
+    await staged.holdOut(validation, 'validation');
+  }
 }

@@ -1,4 +1,4 @@
-import type { SourceGroup } from '../../libs/store/staging-repository.js';
+import type { SourceGroup } from '../../libs/store/staging-segments.js';
 
 const MAX_TEST = 1000;
 const MAX_VALIDATION = 300;

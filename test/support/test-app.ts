@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { startEmbedded, type Embedded } from '../../app/embedded.js';
 import { ApiClient } from '../../cli/api-client.js';
-import type { ImportRequest, ImportResult } from '../../libs/contracts/corpora.js';
+import type { ImportBody, ImportResult } from '../../libs/contracts/corpora.js';
 import type { ExportRole, Role } from '../../libs/contracts/roles.js';
 import type { TaskView } from '../../libs/contracts/tasks.js';
 import type { TranslateResponse } from '../../libs/contracts/translations.js';
@@ -55,7 +55,7 @@ export class TestApp {
     return this.embedded.close();
   }
 
-  async import(contents: Files, request: Partial<ImportRequest> = {}): Promise<ImportResult> {
+  async import(contents: Files, request: Partial<ImportBody> = {}): Promise<ImportResult> {
     const files = [];
     for (const [role, content] of Object.entries(contents)) {
       const tsv =

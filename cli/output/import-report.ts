@@ -1,0 +1,60 @@
+import type { DirectionImport, FileImport, ImportResult } from '../../libs/contracts/corpora.js';
+import { describeDropped } from '../../libs/contracts/drop-reasons.js';
+import { formatContradictions } from './contradictions.js';
+import { printable } from './printable.js';
+import { formatCount } from './units.js';
+
+const TOTALS: Record<keyof DirectionImport['totals'], string> = {
+  pairs: 'pairs to train on',
+  validation: 'to validate on',
+  test: 'to test on',
+  general: 'general',
+  'general-test': 'general to test on',
+  pool: 'in the pool',
+  'target-text': 'of target text',
+  glossary: 'in the glossary',
+  'do-not-translate': 'not to translate',
+};
+
+/** `droppedFile` is where the dropped rows were written, if they were. */
+export function formatImportReport({ directions, malformed }: ImportResult, droppedFile?: string): string {
+  const sections = directions.map(formatDirection);
+  const lines = malformed.map(({ file, line, detail }) =>
+    printable(`Malformed: ${file}, line ${line}: ${detail}`),
+  );
+  const losing = directions.find(
+    ({ dropped, retired }) =>
+      retired > 0 || Object.keys(dropped).some((reason) => reason !== 'alreadyImported'),
+  );
+  if (droppedFile !== undefined) lines.push(`The dropped rows are in ${printable(droppedFile)}.`);
+  else if (losing) {
+    const { domain, from, to } = losing;
+    lines.push(
+      `To see the dropped rows: attune export --domain ${domain} --from ${from} --to ${to} --as dropped -o dropped.csv`,
+    );
+  }
+  return [sections.join('\n\n'), ...lines].join('\n');
+}
+
+function formatDirection(direction: DirectionImport): string {
+  const { domain, from, to, model, files, withheld, retired, unchecked, totals, contradictions } = direction;
+  const held = (Object.keys(TOTALS) as (keyof typeof TOTALS)[])
+    .filter((set) => totals[set] > 0)
+    .map((set) => `${formatCount(totals[set])} ${TOTALS[set]}`);
+  const lines = [
+    ...files.flatMap(formatFile),
+    unchecked && `Not checked for misalignment, as ${unchecked.cause}: ${formatCount(unchecked.pairs)}.`,
+    withheld > 0 && `Set aside, as too like a new test segment: ${formatCount(withheld)}.`,
+    retired > 0 && `Earlier targets that this glossary replaces: ${formatCount(retired)}.`,
+    `${domain} (${from} to ${to}) has ${held.join(', ') || 'no rows to work with'}.`,
+    model === null && 'It has no base model yet. To train or translate, name one with --model in an import.',
+    contradictions && formatContradictions(contradictions),
+  ];
+  return lines.filter((line) => typeof line === 'string' && line !== '').join('\n');
+}
+
+function formatFile({ name, role, read, kept, dropped, notes }: FileImport): string[] {
+  const rest = kept < read ? `; dropped ${describeDropped(dropped)}` : '';
+  const counts = `${name} (${role}): read ${formatCount(read)}, kept ${formatCount(kept)}${rest}.`;
+  return [counts, ...notes.map((note) => `  ${note}`)].map(printable);
+}

@@ -1,0 +1,80 @@
+import { OPTIONAL_RULES } from '../../libs/cleaning/names.js';
+import type { FileImport, ImportCounts } from '../../libs/contracts/corpora.js';
+import { describeDropped, type DropReason } from '../../libs/contracts/drop-reasons.js';
+import { InputError } from '../../libs/foundation/errors.js';
+import type { Tally } from '../../libs/store/staging-lot.js';
+import type { StagingRepository } from '../../libs/store/staging-repository.js';
+import type { IntakeLot } from './intake.js';
+
+const FILES_NAMED = 3;
+
+export function countsOf(tallies: readonly Tally[]): ImportCounts {
+  return sum(
+    tallies.map(({ dropped, rows }) =>
+      dropped === null
+        ? { read: rows, kept: rows, dropped: {} }
+        : { read: rows, kept: 0, dropped: { [dropped]: rows } },
+    ),
+  );
+}
+
+export function sum(all: readonly ImportCounts[]): ImportCounts {
+  const total: ImportCounts = { read: 0, kept: 0, dropped: {} };
+  for (const { read, kept, dropped } of all) {
+    total.read += read;
+    total.kept += kept;
+    for (const [reason, rows] of Object.entries(dropped) as [DropReason, number][]) {
+      total.dropped[reason] = (total.dropped[reason] ?? 0) + rows;
+    }
+  }
+  return total;
+}
+
+/** One entry for each file and role, in the order in which they first come. */
+export function byFile(entries: readonly FileImport[]): FileImport[] {
+  const files = new Map<string, FileImport>();
+  for (const entry of entries) {
+    const key = `${entry.role} ${entry.name}`;
+    const earlier = files.get(key);
+    const notes = [...new Set([...(earlier?.notes ?? []), ...entry.notes])];
+    files.set(key, { ...entry, ...sum(earlier ? [earlier, entry] : [entry]), notes });
+  }
+  return [...files.values()];
+}
+
+/** The refusal of lots that give nothing `purpose`, with the counts and an example of the commonest reason. */
+export async function nothingLeft(
+  staging: StagingRepository,
+  lots: readonly IntakeLot[],
+  purpose: string,
+): Promise<InputError> {
+  const tallied = [];
+  for (const lot of lots)
+    tallied.push({ lot, counts: countsOf(await staging.lot(lot.number, lot.role).tally()) });
+  const { read, dropped } = sum(tallied.map(({ counts }) => counts));
+  const [reason] = (Object.entries(dropped) as [DropReason, number][]).reduce((most, one) =>
+    one[1] > most[1] ? one : most,
+  );
+  const { lot } = tallied.find(({ counts }) => reason in counts.dropped)!;
+  const { part, line, detail } = await staging.lot(lot.number, lot.role).firstDropped(reason);
+  const example = `${lot.parts.find(({ number }) => number === part)!.file}, line ${line}: ${detail}`;
+  const names = lots.flatMap(({ parts }) => parts.map(({ file }) => file));
+  return new InputError(
+    `Nothing of ${listed(names)} is left ${purpose}: read ${read.toLocaleString('en-US')}, ` +
+      `dropped ${describeDropped(dropped)}.\n${example}\n${wayOut(reason)}`,
+  );
+}
+
+export function listed(files: readonly string[]): string {
+  const names = [...new Set(files)];
+  const more = names.length > FILES_NAMED ? ` and ${names.length - FILES_NAMED} more` : '';
+  return names.slice(0, FILES_NAMED).join(', ') + more;
+}
+
+function wayOut(reason: DropReason): string {
+  if (reason === 'otherLanguages') return "Name the file's languages with --from and --to.";
+  const asPool =
+    reason === 'unfinished' || reason === 'empty' ? ' Text with no translation goes in with --as pool.' : '';
+  const isKeepable = OPTIONAL_RULES.some((name) => name === reason);
+  return `${isKeepable ? `To import such rows all the same, give --keep ${reason}.` : 'Check the file.'}${asPool}`;
+}
