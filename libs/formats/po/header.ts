@@ -6,14 +6,16 @@ import type { PoEntry } from './parser.js';
 /** The header follows the list of translators, which can be long. */
 const HEADER_BYTES = 256 * 1024;
 
+/** What templates say. Editors then save them as UTF-8. */
+export const NO_CHARSET = /^(?:charset|(?:us-)?ascii)$/i;
+
 /** A byte-order mark's, else the given one, else the header's `charset`, else UTF-8. */
 export async function poEncoding(file: InputFile, given: string | undefined): Promise<string> {
   const head = (await readStart(file, HEADER_BYTES)).toString('latin1');
   const marked = markedEncoding(Buffer.from(head.slice(0, 3), 'latin1'));
   const header = /^msgid[ \t]*""\s*msgstr((?:\s*"[^\r\n]*)+)/m.exec(head)?.[1] ?? '';
   const charset = /charset=([\w.:-]+)/i.exec(header.replace(/"[ \t]*[\r\n]\s*"/g, ''))?.[1];
-  // Templates say CHARSET or ASCII, and editors then save them as UTF-8.
-  const declared = charset && !/^(?:charset|(?:us-)?ascii)$/i.test(charset) ? charset : 'utf-8';
+  const declared = charset && !NO_CHARSET.test(charset) ? charset : 'utf-8';
   return marked ?? given ?? declared;
 }
 
@@ -24,6 +26,7 @@ export function isHeader({ id, context, isObsolete, fault }: PoEntry): boolean {
 export interface PoHeader {
   from?: string;
   to?: string;
+  charset?: string;
   pluralForms?: string;
   revisionDate?: string;
 }
@@ -38,6 +41,7 @@ export function readHeader(entry: PoEntry): PoHeader {
   return {
     from: field('x-source-language'),
     to: field('language'),
+    charset: /charset=([\w.:-]+)/i.exec(field('content-type') ?? '')?.[1],
     pluralForms: field('plural-forms'),
     revisionDate: field('po-revision-date'),
   };

@@ -35,6 +35,7 @@ export class PoParser {
   private field: PoSpan | undefined;
   private entryStart = 0;
   private rest = '';
+  private endsInCr = false;
   private offset = 0;
   private line = 0;
   private hasSoundEntry = false;
@@ -46,7 +47,9 @@ export class PoParser {
 
   /** The entries that this chunk completes. */
   write(chunk: string): PoEntry[] {
-    const hasLineEnd = /[\r\n]/.test(chunk);
+    // Searching all that is held for each chunk would take quadratic time on one long line.
+    const hasLineEnd = this.endsInCr || /[\r\n]/.test(chunk);
+    this.endsInCr = chunk.endsWith('\r');
     this.rest += chunk;
     if (hasLineEnd) {
       const text = this.rest;
@@ -69,7 +72,7 @@ export class PoParser {
   }
 
   end(): PoEntry[] {
-    const hasLastLineEnd = this.rest.trim() === '' || this.rest.endsWith('\r');
+    const hasLastLineEnd = this.rest.trim() === '' || this.endsInCr;
     this.readLine(this.rest, this.offset);
     const last = this.entry;
     this.finish();

@@ -3,7 +3,7 @@ import { laterDate, readDate } from '../dates.js';
 import { languageFit } from '../language-fit.js';
 import { readTermStatus } from '../term-statuses.js';
 import { isMadeUp } from '../unique-ids.js';
-import type { Reader, Unit, Variant } from '../units.js';
+import type { Reader, Shape, Skip, Unit, Variant } from '../units.js';
 import { childNamed, childrenNamed, descendantsNamed, inherited, textOf } from '../xml/elements.js';
 import { readSpelt } from '../xml/escape.js';
 import { foldIndents } from '../xml/inline-read.js';
@@ -20,21 +20,24 @@ const TYPED = new Set(['termNote', 'descrip', 'admin']);
 const STATUS_CATEGORY = /status$|^normativeAuthorization$|^usage$/i;
 const FORBIDDEN_FLAG = /^(?:x-)?forbidden$/i;
 
+const RANKS = ['preferred', 'keep', undefined, 'admitted', 'forbidden'];
+const FORBIDDEN: Skip = { reason: 'notTranslatable', detail: 'the term is forbidden' };
+
 /** The `transferComment` of a term that stays as it is. */
 export const KEEP_COMMENT = 'do not translate';
 /** The category that keeps an id which is no XML name, or which repeats. */
 export const ID_CATEGORY = 'conceptOrigin';
 
 /** TBX 2 and 3, in DCA or DCT style. A concept is a Unit, and each of its terms a Variant. */
-export const readTbx: Reader = async function* (file, { encoding }) {
+export const readTbx: Reader = async function* (file, { shape, encoding }) {
   const fit = languageFit();
   const root = { names: ['tbx', 'martif', 'mtf'], format: 'TBX' };
   for await (const entries of readElements(file, { names: ENTRIES, root, isLenient: true, encoding })) {
-    yield entries.map((entry) => unitOf(entry, fit));
+    yield entries.map((entry) => unitOf(entry, shape, fit));
   }
 };
 
-function unitOf(entry: XmlElement, fit: ReturnType<typeof languageFit>): Unit {
+function unitOf(entry: XmlElement, shape: Shape, fit: ReturnType<typeof languageFit>): Unit {
   const fields = fieldsOf(entry);
   const own = entry.attributes.id ?? fields.get('concept');
   const id = isMadeUp(own) ? fields.get(ID_CATEGORY) : own;
@@ -48,6 +51,14 @@ function unitOf(entry: XmlElement, fit: ReturnType<typeof languageFit>): Unit {
   const variants = sections.flatMap((section) => variantsOf(section, entryStatus));
   if (variants.length === 0)
     return { ...unit, skip: { reason: 'malformed', detail: 'the entry has no term' } };
+  if (shape !== 'terms') {
+    // Anything but a glossary takes the first term of each language, and the first language as the source.
+    const first = variants[0]!.language;
+    const place = (variant: Variant) =>
+      Number(variant.language !== first) * RANKS.length + RANKS.indexOf(variant.status);
+    variants.sort((one, other) => place(one) - place(other));
+    for (const variant of variants) if (variant.status === 'forbidden') variant.skip = FORBIDDEN;
+  }
   // The file's own language is the source, where the user names none.
   const fileLanguage = inherited(entry, 'xml:lang');
   unit.variants = variants.sort(
@@ -99,8 +110,12 @@ function fieldsOf(element: XmlElement, fields = new Map<string, string>()): Map<
   return fields;
 }
 
-function readText(element: XmlElement): string {
-  return readSpelt(foldIndents(textOf(element)));
+/** A line break in an element of its own is the text's, and is spelt so that it is not folded. */
+function readText({ children }: XmlElement): string {
+  const parts = children.map((child) =>
+    typeof child === 'string' ? child : textOf(child).replace(/^\n$/, '_x000A_'),
+  );
+  return readSpelt(foldIndents(parts.join('')));
 }
 
 function elementsOf({ children }: XmlElement): XmlElement[] {

@@ -46,7 +46,7 @@ function languageSet(language: string, term: string, notes: string): string {
   return `<langSet${attributes}><tig><term>${escapeField(term)}</term>${notes}</tig></langSet>`;
 }
 
-/** TBX has no `xml:space`, so a reader would take a line break for the file's layout. */
+/** TBX has no `xml:space`, so a bare line break would be taken for the file's layout. */
 function escapeField(text: string): string {
-  return escapeSpelt(text).replaceAll('\n', '_x000A_');
+  return escapeSpelt(text).replaceAll('\n', '<hi>\n</hi>');
 }

@@ -50,7 +50,7 @@ export function segmentsOf(unit: XmlElement): XliffSegment[] {
   });
 }
 
-function segmentMarks(element: XmlElement | undefined): XmlElement[] {
+export function segmentMarks(element: XmlElement | undefined): XmlElement[] {
   return (element?.children ?? []).flatMap((child) => {
     if (typeof child === 'string') return [];
     return child.local === 'mrk' && child.attributes.mtype === 'seg' ? [child] : segmentMarks(child);

@@ -16,7 +16,7 @@ export interface WrittenCode {
 export interface InlineStyle {
   code(code: WrittenCode): string;
   /** A character that XML cannot hold. `id` is one that no code has. */
-  character(hex: string, id: string): string;
+  character: (hex: string, id: string) => string;
 }
 
 /** The content of a row's source and target elements. It is well formed even where the markers are not. */
