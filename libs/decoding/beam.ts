@@ -1,6 +1,6 @@
-import { bestCandidates } from './candidates.js';
 import type { Extension, Lane } from './decoder.js';
 import type { Hypothesis, SearchRequest } from './hypothesis.js';
+import { steeredCandidates, type Steering } from './steering.js';
 
 /**
  * A beam this many nats under the best is dropped. On news and software text, a width of 4 then keeps two
@@ -15,12 +15,13 @@ const LOOK_AHEAD = 4;
 interface Prefix {
   tokens: number[];
   logProbability: number;
+  steering?: Steering;
 }
 
 /** One sentence's beam search. Every rule looks at this sentence alone, so its batch cannot change it. */
 export class Beam {
   readonly #maxLength: number;
-  #live: Prefix[] = [{ tokens: [], logProbability: 0 }];
+  #live: Prefix[];
   #best: Prefix | undefined;
   #finishedCount = 0;
 
@@ -28,6 +29,7 @@ export class Beam {
     private readonly request: SearchRequest,
     private readonly endToken: number,
   ) {
+    this.#live = [{ tokens: [], logProbability: 0, steering: request.steering }];
     // A subword translation is rarely twice as long as its source; past this it is looping.
     this.#maxLength = Math.ceil(2.5 * request.source.length) + 8;
   }
@@ -41,13 +43,13 @@ export class Beam {
     const next: (Prefix & Extension)[] = [];
     for (const [place, { parent, token, logProbability }] of candidates.entries()) {
       if (next.length === beam || logProbability < floor) break;
-      const { tokens } = this.#live[parent]!;
+      const { tokens, steering } = this.#live[parent]!;
       if (token === this.endToken) {
         if (place < beam) this.#finish({ tokens, logProbability });
       } else if (this.#beatsBest(logProbability, length + LOOK_AHEAD)) {
         const extended = [...tokens, token];
         if (next.some((better) => endAlike(better.tokens, extended, MERGE_LENGTH))) continue;
-        next.push({ parent, token, tokens: extended, logProbability });
+        next.push({ parent, token, tokens: extended, logProbability, steering: steering?.after(token) });
       }
     }
 
@@ -63,7 +65,7 @@ export class Beam {
 
   #rankCandidates(lane: Lane): (Extension & { logProbability: number })[] {
     const ranked = this.#live.flatMap((prefix, parent) =>
-      bestCandidates(lane.logits(parent), this.request.beam + 1, this.#banned(prefix.tokens)).map(
+      steeredCandidates(lane, parent, { count: this.request.beam + 1, banned: this.#banned(prefix.tokens), steering: prefix.steering }).map(
         ({ token, logProbability }) => ({
           parent,
           token,

@@ -8,12 +8,12 @@ export interface Candidate {
 /** Tokens this many nats under the best add too little to the softmax's sum to be worth an exponential. */
 const NEGLIGIBLE = 10;
 
-/** The `count` likeliest tokens that are not banned, best first, from one pass over the logits. */
+/** The `count` likeliest tokens that are not banned, best first, and the log of the softmax's sum: all in one pass. */
 export function bestCandidates(
   parts: readonly Logits[],
   count: number,
   banned?: ReadonlySet<number>,
-): Candidate[] {
+): { best: Candidate[]; normaliser: number } {
   const best: Candidate[] = [];
   let peak = -Infinity;
   let sum = 0; // of exp(logit - peak)
@@ -40,5 +40,5 @@ export function bestCandidates(
   }
   const normaliser = peak + Math.log(sum);
   for (const candidate of best) candidate.logProbability -= normaliser;
-  return best;
+  return { best, normaliser };
 }

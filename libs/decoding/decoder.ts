@@ -14,6 +14,8 @@ export interface Extension {
 export interface Lane {
   /** The last step's scores for what follows a beam. No token is in two parts. */
   logits(beam: number): Logits[];
+  /** The same for one token, which need not be among those. */
+  logit(beam: number, token: number): number;
   /** Sets the next step's beams. After a step, every lane must either extend or leave. */
   extend(beams: readonly Extension[]): void;
   leave(): void;

@@ -1,3 +1,5 @@
+import type { Steering } from './steering.js';
+
 export interface Hypothesis {
   /** Without the start and end tokens. */
   tokens: number[];
@@ -15,6 +17,7 @@ export interface SearchRequest {
   noRepeatNgram?: number;
   /** Tokens that must not be written. */
   banned?: readonly number[];
+  steering?: Steering;
   /** An aborted request leaves the batch at the next step, and rejects with `signal.reason`. */
   signal?: AbortSignal;
 }

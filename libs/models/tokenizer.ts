@@ -4,6 +4,7 @@ import { Tokenizer as NativeTokenizer } from 'tokenizers';
 import { errorMessage, InputError } from '../foundation/errors.js';
 import type { Languages } from '../foundation/pairs.js';
 import { taskPrefix } from './directions.js';
+import { Lexicon } from './lexicon.js';
 import type { ModelFiles } from './model-files.js';
 
 /** Turns text into token ids and back, for one direction of one model. Nothing is ever cut to a length. */
@@ -17,6 +18,8 @@ export interface Tokenizer {
   readonly reads: (character: string) => boolean;
   /** Whether the decoder can produce this character (one code point) as it is. */
   readonly writes: (character: string) => boolean;
+  /** Of the text that the encoder reads, and of the text that the decoder writes. */
+  readonly lexicons: { source: Lexicon; target: Lexicon };
   /** The end token and all that stand for text: not padding, the unknown token or sentinels. */
   writableTokens(): number[];
   /** The encoder's whole input: task prefix, text and end token. */
@@ -50,6 +53,7 @@ export async function openTokenizer(files: ModelFiles, languages: Languages): Pr
       sourceOverhead: prefixTokens.length + 1,
       reads: (character) => vocabulary.keeps(character),
       writes: (character) => vocabulary.keeps(character),
+      lexicons: { source: vocabulary.lexicon, target: vocabulary.lexicon },
       writableTokens: () => vocabulary.writableTokens(),
       encodeSources: async (texts) =>
         (await vocabulary.encode(texts)).map((ids) => prefixTokens.concat(ids, endToken)),
@@ -70,6 +74,7 @@ export async function openTokenizer(files: ModelFiles, languages: Languages): Pr
 class Vocabulary {
   readonly endToken: number;
   readonly unknownToken: number;
+  readonly lexicon: Lexicon;
   readonly #native: NativeTokenizer;
   /** By id; empty for special tokens. */
   readonly #pieces: string[];
@@ -81,6 +86,10 @@ class Vocabulary {
     if (this.endToken < 0) throw new Error('it has no </s> token');
     this.unknownToken = file.model.unk_id;
     this.#pieces = file.model.vocab.map(([piece], id) => (special.has(id) ? '' : piece));
+    this.lexicon = new Lexicon(
+      this.#pieces.map((piece) => piece.replace(WORD_START, ' ')),
+      file.model.vocab.map(([, score]) => score),
+    );
 
     // Special tokens are also pieces of the unigram model. No piece with a plain space in it can ever match,
     // because spaces have become word-start marks by then.

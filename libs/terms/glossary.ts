@@ -88,6 +88,11 @@ export class Glossary {
     return found;
   }
 
+  /** How many letters of a target word, in lower case, its other forms share. */
+  stemLength(word: string): number {
+    return this.#target.stem(word).length;
+  }
+
   #candidates(text: string): { places: number[]; match: TermMatch }[] {
     if (this.#entries.size === 0) return [];
     const words = findWords(text);

@@ -39,24 +39,21 @@ const STEMS_KEPT = 50_000;
 
 /** Which words of a language are forms of one another. It takes words in lower case. */
 export class Inflection {
-  readonly #stemmer: Stemmer;
+  readonly #language: string;
+  #stemmer: Stemmer | undefined;
   readonly #compounds: boolean;
   readonly #stems = new Map<string, string>();
 
   constructor(tag: string) {
-    const language = primaryLanguage(tag);
-    const name = SNOWBALL[language];
-    this.#stemmer = name
-      ? (createRequire(import.meta.url)(`@orama/stemmers/${name}`) as { stemmer: Stemmer }).stemmer
-      : (OWN[language] ?? ((word) => word));
-    this.#compounds = COMPOUNDING.has(language);
+    this.#language = primaryLanguage(tag);
+    this.#compounds = COMPOUNDING.has(this.#language);
   }
 
   stem(word: string): string {
     let stem = this.#stems.get(word);
     if (stem === undefined) {
       if (this.#stems.size === STEMS_KEPT) this.#stems.clear();
-      stem = /^[\p{L}\p{M}]{1,40}$/u.test(word) ? this.#stemmer(word) : word;
+      stem = /^[\p{L}\p{M}]{1,40}$/u.test(word) ? (this.#stemmer ??= loadStemmer(this.#language))(word) : word;
       this.#stems.set(word, stem);
     }
     return stem;
@@ -74,4 +71,10 @@ export class Inflection {
       return true;
     return this.#compounds && listed.length >= SHORTEST_COMPOUND_PART && word.includes(listed);
   }
+}
+
+function loadStemmer(language: string): Stemmer {
+  const name = SNOWBALL[language];
+  if (!name) return OWN[language] ?? ((word) => word);
+  return (createRequire(import.meta.url)(`@orama/stemmers/${name}`) as { stemmer: Stemmer }).stemmer;
 }

@@ -1,8 +1,7 @@
-/** A gap in a sentence: `start` to `end` holds the punctuation and spaces between two clauses or words. */
-export interface Gap {
-  start: number;
-  end: number;
-}
+import { overlaps, type Range } from './passage.js';
+
+/** The punctuation and spaces between two clauses or words. */
+export type Gap = Range;
 
 /** From the safest place to cut a sentence to the least safe. */
 const CLAUSE_GAPS = [/[;:؛] |[；：]| [–—] | --? /g, /[,،] |[，、]/g];
@@ -17,11 +16,11 @@ export function clauseGaps(text: string): Gap[] {
 }
 
 /** Where to cut an over-long sentence in two: the best kind of gap that leaves each side a fifth or more. */
-export function middleGap(text: string): Gap {
+export function middleGap(text: string, unbroken: readonly Range[] = []): Gap {
   const middle = Math.floor(text.length / 2);
   const distance = ({ start }: Gap): number => Math.abs(start - middle);
   for (const pattern of [...CLAUSE_GAPS, ...WORD_GAPS]) {
-    const gaps = findGaps(text, pattern).filter((gap) => distance(gap) <= 0.3 * text.length);
+    const gaps = findGaps(text, pattern).filter((gap) => distance(gap) <= 0.3 * text.length && !overlaps(gap, unbroken));
     if (gaps.length > 0) return gaps.reduce((best, gap) => (distance(gap) < distance(best) ? gap : best));
   }
   const start = /[\uDC00-\uDFFF]/.test(text.charAt(middle)) ? middle + 1 : middle;

@@ -2,7 +2,7 @@
 export type Alphabet = (character: string) => boolean;
 
 /** Characters that only steer layout: soft hyphen, zero-width spaces, direction marks. */
-export const INVISIBLE = /[\u00AD\u200B\u2060\uFEFF\p{Bidi_Control}]/gu;
+const INVISIBLE = /[\u00AD\u200B\u2060\uFEFF\p{Bidi_Control}]/gu;
 
 /** Typographic forms that occur inside ordinary words and sentences. */
 const PLAIN_FORMS = table({

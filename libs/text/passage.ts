@@ -9,6 +9,8 @@ export interface Span {
   role: 'open' | 'close' | 'break' | 'aside' | 'atom';
   /** Set on words that are kept only because the vocabulary lacks their letters. */
   isWords?: boolean;
+  /** Set on a pair of empty tags round words that come back in capitals. */
+  isShout?: boolean;
 }
 
 /** Text with each span taken out and one mark left in its place, so that no cut can fall inside a span. */
@@ -27,8 +29,43 @@ export function originalText({ skeleton, spans }: Passage): string {
   return skeleton.replaceAll(MARKS, () => spans[next++]!.text);
 }
 
-export function hasWords({ skeleton }: Passage): boolean {
-  return /\p{L}/u.test(skeleton);
+/** Offsets into a skeleton; `end` is exclusive. */
+export interface Range {
+  start: number;
+  end: number;
+}
+
+export function overlaps(range: Range, others: readonly Range[]): boolean {
+  return others.some(({ start, end }) => start < range.end && range.start < end);
+}
+
+/** Each span, by the offset of its mark. */
+export function spanAt({ skeleton, spans }: Passage): Map<number, Span> {
+  return new Map(Array.from(skeleton.matchAll(MARKS), ({ index }, place) => [index, spans[place]!]));
+}
+
+/** What takes the place of a range: other words, or a span. */
+export type Edit = Range & ({ text: string } | { span: Span });
+
+/** Applies edits that do not overlap. Tags inside a range stay, in their order, round what replaces it. */
+export function edit(passage: Passage, edits: readonly Edit[]): Passage {
+  const sorted = edits.toSorted((a, b) => a.start - b.start || a.end - b.end);
+  const parts = cut(passage, sorted.flatMap(({ start, end }) => [start, end]));
+  for (const [index, change] of sorted.entries()) {
+    const { spans } = parts[2 * index + 1]!;
+    const firstClose = spans.findIndex(({ role }) => role === 'close');
+    const at = firstClose < 0 ? spans.length : firstClose;
+    const inner = 'span' in change ? SPAN_MARK : change.text;
+    parts[2 * index + 1] = {
+      skeleton: SPAN_MARK.repeat(at) + inner + SPAN_MARK.repeat(spans.length - at),
+      spans: 'span' in change ? spans.toSpliced(at, 0, change.span) : spans,
+    };
+  }
+  return concatenate(parts);
+}
+
+export function concatenate(parts: readonly Passage[]): Passage {
+  return { skeleton: parts.map(({ skeleton }) => skeleton).join(''), spans: parts.flatMap(({ spans }) => spans) };
 }
 
 /** The parts between ascending offsets into the skeleton: one more than there are offsets, some perhaps empty. */
@@ -74,4 +111,8 @@ export function peel(passage: Passage): [before: Passage, core: Passage, after: 
     } else break;
   }
   return cut(passage, [start, end]) as [Passage, Passage, Passage];
+}
+
+export function hasWords({ skeleton }: Passage): boolean {
+  return /\p{L}/u.test(skeleton);
 }

@@ -1,4 +1,4 @@
-import { type Alphabet, foldTypography, spells } from './folding.js';
+import { type Alphabet, foldScript, foldTypography, spells } from './folding.js';
 import { findInlineCodes, type Piece } from './inline-codes.js';
 import { BREAK_MARK, MARKS, type Passage, type Span, SPAN_MARK } from './passage.js';
 
@@ -32,7 +32,7 @@ function findUnknownCharacters(text: string, alphabet: Alphabet): Piece[] {
   if (spells(alphabet, text)) return [text];
   const runs: { start: number; end: number }[] = [];
   for (const { 0: unit, index: start } of text.matchAll(UNIT)) {
-    if (spells(alphabet, foldTypography(unit, alphabet))) continue;
+    if (spells(alphabet, foldTypography(foldScript(unit), alphabet))) continue;
     const last = runs.at(-1);
     const end = start + unit.length;
     if (last && ['', ' '].includes(text.slice(last.end, start))) last.end = end;

@@ -1,6 +1,7 @@
-import { type Alphabet, foldTypography } from './folding.js';
+import { type Alphabet, foldScript, foldTypography } from './folding.js';
 import { plainText } from './inline-codes.js';
-import { MARKS, partners, type Passage, type Span } from './passage.js';
+import { MARKS, partners, type Passage, type Span, SPAN_MARK } from './passage.js';
+import { isTag } from './word-tags.js';
 
 /** What the model sees of a passage. */
 export interface Masked {
@@ -24,7 +25,7 @@ const WORD_LIKE = /[\p{L}\p{N}\uFFFB\uFFFC]/u;
 
 /** Writes a stand-in for each span, passing over any that the text itself holds. */
 export function mask({ skeleton: original, spans }: Passage, alphabet: Alphabet): Masked {
-  const skeleton = foldTypography(original, alphabet);
+  const skeleton = foldTypography(foldScript(original), alphabet);
   const taken = new Set(skeleton.match(STAND_IN));
   let number = 0;
   const standIns = spans.map(() => {
@@ -55,6 +56,19 @@ export function maskAlike(translation: Passage, source: Masked): string | undefi
   return standIns.every((standIn) => standIn !== undefined) ? fill(translation, standIns).text : undefined;
 }
 
+/**
+ * Masks the translation of a similar sentence with this one's stand-ins. A span takes the stand-in of its like
+ * here, else that of the span in the same place as its own source's, else none.
+ */
+export function maskLoosely(translation: Passage, itsSource: readonly Span[], { slots }: Masked): string {
+  const byText = queues(slots, ({ span }) => span.text);
+  const standIns = translation.spans.map(({ text }) => {
+    const place = itsSource.length === slots.length ? itsSource.findIndex((span) => span.text === text) : -1;
+    return (byText.get(text)?.pop() ?? slots[place])?.standIn ?? '';
+  });
+  return fill(translation, standIns).text;
+}
+
 /** Slots by key, each list reversed so that `pop` gives them in order. */
 function queues(slots: readonly Slot[], key: (slot: Slot) => string): Map<string, Slot[]> {
   const lists = new Map<string, Slot[]>();
@@ -80,8 +94,8 @@ function fill({ skeleton, spans }: Passage, standIns: readonly string[]): Masked
 }
 
 /** Puts the spans back. Undefined unless the translation holds each stand-in exactly once, and invents none. */
-export function unmask(translation: string, masked: Masked): string | undefined {
-  if (masked.slots.length === 0) return translation;
+export function unmask(translation: string, masked: Masked): Passage | undefined {
+  if (masked.slots.length === 0) return { skeleton: translation, spans: [] };
   const byStandIn = new Map(masked.slots.map((slot) => [slot.standIn, slot]));
   const shown = new Set(masked.text.match(STAND_IN));
   const found: Slot[] = [];
@@ -99,23 +113,23 @@ export function unmask(translation: string, masked: Masked): string | undefined 
   gaps.push(translation.slice(from));
 
   const slots = keepNesting(found, masked.slots);
-  return gaps
+  const skeleton = gaps
     .map((gap, index) => {
       const [before, after] = [slots[index - 1], slots[index]];
       const rest = before?.paddedAfter ? gap.trimStart() : gap;
       // The close of a titled link brings its own space.
       const joins = after?.paddedBefore || after?.span.text.startsWith(' ');
-      return (joins ? rest.trimEnd() : rest) + (after?.span.text ?? '');
+      return (joins ? rest.trimEnd() : rest) + (after ? SPAN_MARK : '');
     })
     .join('');
+  return { skeleton, spans: slots.map(({ span }) => span) };
 }
 
 /** Where the model's order would break the markup, the tags take its places in their original order. */
 function keepNesting(found: Slot[], original: Slot[]): Slot[] {
-  const isTag = ({ span }: Slot): boolean => span.role === 'open' || span.role === 'close';
-  const tags = original.filter(isTag);
+  const tags = original.filter(({ span }) => isTag(span));
   const wanted = partners(tags.map(({ span }) => span));
   const actual = partners(found.map(({ span }) => span));
   if (tags.every(({ span }) => wanted.has(span) && wanted.get(span) === actual.get(span))) return found;
-  return found.map((slot) => (isTag(slot) ? tags.shift()! : slot));
+  return found.map((slot) => (isTag(slot.span) ? tags.shift()! : slot));
 }

@@ -2,10 +2,11 @@ import { primaryLanguage, type Pair } from '../foundation/pairs.js';
 import type { Tokenizer } from '../models/tokenizer.js';
 import type { Example } from '../models/whole-sentences.js';
 import { alignHalves, alignSentences, type PassagePair } from '../text/alignment.js';
-import { lowerInitial, nearestSpelling } from '../text/folding.js';
 import { hasWords, peel } from '../text/passage.js';
 import { protect } from '../text/protection.js';
-import { mask, maskAlike } from '../text/stand-ins.js';
+import { maskAlike } from '../text/stand-ins.js';
+import { liftTagsFromWords } from '../text/word-tags.js';
+import { sourceCopy, targetCopy } from './model-copy.js';
 
 export interface EncodedPairs {
   /** In the order of their pairs; a pair of paragraphs gives several. */
@@ -55,7 +56,7 @@ function toSentencePairs(tokenizer: Tokenizer, pair: Pair): PassagePair[] {
   // In the target, only characters that the source carries through are protected. The others are folded.
   const carried = new Set(source.spans.map(({ text }) => text).join(''));
   const target = protect(pair.target, (character) => !carried.has(character) || tokenizer.reads(character));
-  return alignSentences({ source, target }, languagesOf(tokenizer));
+  return alignSentences({ source: liftTagsFromWords(source), target: liftTagsFromWords(target) }, languagesOf(tokenizer));
 }
 
 /** For each part, its examples and the reasons for what gave none. */
@@ -84,10 +85,9 @@ function maskPair(tokenizer: Tokenizer, pair: PassagePair): Pair | Reason {
   const [, sourceCore] = peel(pair.source);
   const [, targetCore] = peel(pair.target);
   if (!hasWords(sourceCore) || !hasWords(targetCore)) return 'no words';
-  const source = mask(sourceCore, tokenizer.reads);
+  const source = sourceCopy(tokenizer, sourceCore);
   const masked = maskAlike(targetCore, source);
   if (masked === undefined) return 'placeholders differ';
-  const { writes } = tokenizer;
-  const target = nearestSpelling(lowerInitial(masked, writes), writes, languagesOf(tokenizer).to);
+  const target = targetCopy(tokenizer, masked, source.isShouted);
   return target === undefined ? 'characters the model cannot write' : { source: source.text, target };
 }

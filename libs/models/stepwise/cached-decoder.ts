@@ -35,6 +35,7 @@ export class CachedDecoder implements Decoder {
   /** In the order of the caches' lanes. */
   readonly #sentences: Sentence[] = [];
   #lastRows: Float32Array = new Float32Array(0);
+  #hidden: Float32Array = new Float32Array(0);
   #logits: (row: number, unlisted: Int32Array) => Logits[] = () => [];
 
   constructor(
@@ -73,6 +74,7 @@ export class CachedDecoder implements Decoder {
     }
     return joined.map((sentence) => ({
       logits: (beam) => this.#logits(sentence.firstRow + beam, sentence.unlisted),
+      logit: (beam, token) => this.output.logit(this.#hidden, sentence.firstRow + beam, token),
       extend: (beams) => extend(sentence, beams),
       leave: () => this.#remove(sentence),
     }));
@@ -102,6 +104,7 @@ export class CachedDecoder implements Decoder {
     this.#source.feed(feeds);
     const { hidden, logits, cacheRows } = await this.programs.step.run(feeds);
     this.#lastRows = cacheRows!.data;
+    this.#hidden = hidden!.data;
     this.#logits = await this.output.score(hidden!, logits!);
   }
 

@@ -57,14 +57,13 @@ export class OutputLayer {
     logits: HostTensor,
   ): Promise<(row: number, unlisted: Int32Array) => Logits[]> {
     const { domain } = this;
-    const { outputTable } = this.network;
     const parts = [{ tokens: this.shortlist, data: logits.data }];
     if (domain)
       parts.push({ tokens: domain.tokens, data: (await domain.program.run({ hidden })).logits!.data });
     return (row, unlisted) => {
       const values = new Float32Array(unlisted.length);
       for (let index = 0; index < unlisted.length; index++) {
-        values[index] = dot(outputTable.row(unlisted[index]!), hidden.data, row * outputTable.width);
+        values[index] = this.logit(hidden.data, row, unlisted[index]!);
       }
       const listed = parts.map(({ tokens, data }) => ({
         tokens,
@@ -72,6 +71,11 @@ export class OutputLayer {
       }));
       return [...listed, { tokens: unlisted, values }];
     };
+  }
+
+  logit(hidden: Float32Array, row: number, token: number): number {
+    const { outputTable } = this.network;
+    return dot(outputTable.row(token), hidden, row * outputTable.width);
   }
 
   async release(): Promise<void> {
