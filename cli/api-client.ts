@@ -3,14 +3,16 @@ import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { InjectOptions, LightMyRequestResponse } from 'fastify';
 import type { Upload } from '../libs/contracts/corpora.js';
+import type { DocumentRequest, DocumentResponse } from '../libs/contracts/documents.js';
 import { fromFault, type Fault } from '../libs/contracts/faults.js';
 import { PROGRESS_STREAM_TYPE, type ProgressLine } from '../libs/contracts/http.js';
 import type { Operation } from '../libs/contracts/tasks.js';
 import type { Supervision } from '../libs/foundation/progress.js';
 
 const POLL_MS = 100;
+const FILE_HEADERS = { 'content-type': 'application/octet-stream' };
 
-type Query = Record<string, string | number | undefined>;
+type Query = Record<string, string | number | boolean | undefined>;
 
 /** The REST API as the commands use it. A refusal becomes the error that the server raised. */
 export class ApiClient {
@@ -28,19 +30,17 @@ export class ApiClient {
   }
 
   async upload(content: Readable): Promise<Upload> {
-    const headers = { 'content-type': 'application/octet-stream' };
-    const { body } = await this.#request({ method: 'POST', url: '/v1/uploads', headers, payload: content });
+    const { body } = await this.#request({
+      method: 'POST',
+      url: '/v1/uploads',
+      headers: FILE_HEADERS,
+      payload: content,
+    });
     return (await json(body)) as Upload;
   }
 
   download(path: string, query: Query) {
-    const given = Object.entries(query).flatMap(([name, value]) =>
-      value === undefined ? [] : [[name, String(value)]],
-    );
-    return this.#request({
-      method: 'GET',
-      url: `${path}?${new URLSearchParams(given as [string, string][]).toString()}`,
-    });
+    return this.#request({ method: 'GET', url: withQuery(path, query) });
   }
 
   /** Starts an import or a training, and reports its progress until it ends. */
@@ -56,13 +56,22 @@ export class ApiClient {
   }
 
   /** For a route that can report its progress while it works. */
-  async postWithProgress<Result>(
+  postWithProgress<Result>(
     path: string,
     payload: object,
     onProgress: Supervision['onProgress'],
   ): Promise<Result> {
-    const headers = { accept: PROGRESS_STREAM_TYPE };
-    const { body } = await this.#request({ method: 'POST', url: path, headers, payload });
+    return this.#follow({ url: path, payload }, onProgress);
+  }
+
+  translateDocument(request: DocumentRequest, content: Readable): Promise<DocumentResponse> {
+    const url = withQuery('/v1/documents', request);
+    return this.#follow({ url, headers: FILE_HEADERS, payload: content }, this.supervision.onProgress);
+  }
+
+  async #follow<Result>(request: InjectOptions, onProgress: Supervision['onProgress']): Promise<Result> {
+    const headers = { ...request.headers, accept: PROGRESS_STREAM_TYPE };
+    const { body } = await this.#request({ ...request, method: 'POST', headers });
     let unfinished = '';
     for await (const chunk of body.setEncoding('utf8') as AsyncIterable<string>) {
       const lines = chunk.split('\n');
@@ -88,6 +97,13 @@ export class ApiClient {
     if (response.statusCode < 400) return { body, headers: response.headers };
     throw fromFault(((await json(body)) as { error: Fault }).error);
   }
+}
+
+function withQuery(path: string, query: Query): string {
+  const given = Object.entries(query).flatMap(([name, value]): [string, string][] =>
+    value === undefined ? [] : [[name, String(value)]],
+  );
+  return `${path}?${new URLSearchParams(given).toString()}`;
 }
 
 function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isBatchFull } from '../libs/documents/batches.js';
 
-/** Enough to keep the model's batches full, and little enough to bound memory. */
-const BATCH_LINES = 512;
-const BATCH_CHARACTERS = 200_000;
 /** How long a line waits for company. */
 const GATHER_MS = 5;
 
 /** Large batches from a source that has many lines ready, and single lines from one that trickles. */
-export async function* lineBatches(lines: AsyncIterable<string>): AsyncIterable<string[]> {
+export async function* lineBatches<Line extends { text: string }>(
+  lines: AsyncIterable<Line>,
+): AsyncIterable<Line[]> {
   const iterator = lines[Symbol.asyncIterator]();
   const readNext = () => {
     const next = iterator.next();
@@ -17,15 +17,15 @@ export async function* lineBatches(lines: AsyncIterable<string>): AsyncIterable<
   };
   let next = readNext();
   while (!(await next).done) {
-    const batch: string[] = [];
+    const batch: Line[] = [];
     let characters = 0;
     const gathered = sleep(GATHER_MS, undefined);
-    while (batch.length < BATCH_LINES && characters < BATCH_CHARACTERS) {
+    while (!isBatchFull(batch.length, characters)) {
       // On an error, the lines before it are still answered.
       const line = await Promise.race([next, gathered]).catch(() => undefined);
       if (!line || line.done) break;
       batch.push(line.value);
-      characters += line.value.length;
+      characters += line.value.text.length;
       next = readNext();
     }
     yield batch;

@@ -1,6 +1,11 @@
 import { Module } from '@nestjs/common';
+import { DocumentsController } from './documents.controller.js';
+import { DocumentsService } from './documents.service.js';
 import { TranslatorController } from './translator.controller.js';
 import { TranslatorService } from './translator.service.js';
 
-@Module({ controllers: [TranslatorController], providers: [TranslatorService] })
+@Module({
+  controllers: [TranslatorController, DocumentsController],
+  providers: [TranslatorService, DocumentsService],
+})
 export class TranslatorModule {}

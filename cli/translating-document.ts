@@ -1,0 +1,26 @@
+import { Readable } from 'node:stream';
+import { markedEncoding } from '../libs/formats/decode.js';
+import { writeOutput } from './files.js';
+import { printJson, printNote } from './output/print.js';
+import { printableText } from './translating-lines.js';
+import type { TranslationJob } from './translation-job.js';
+
+export async function translateDocument(job: TranslationJob): Promise<void> {
+  const { session, options, choice, format, name, input } = job;
+  const { output, json, encoding, unwrap } = options;
+  const response = await session.api.translateDocument({ ...choice, name, format, encoding, unwrap }, input);
+  session.progress.clear();
+  if (json && output === undefined) return printJson(response);
+
+  const { content, ...report } = response;
+  const place = format === 'docx' ? 'Paragraph' : 'Line';
+  for (const { line, message } of report.warnings) printNote(`${place} ${line}: ${message}`);
+  if (report.segments === 0) printNote(`${name} has no text that needs translating.`);
+  const bytes = Buffer.from(content, 'base64');
+  const isTerminal = output === undefined && process.stdout.isTTY;
+  const shown = isTerminal
+    ? printableText(new TextDecoder(markedEncoding(bytes) ?? encoding).decode(bytes))
+    : bytes;
+  await writeOutput(output, Readable.from([shown]));
+  if (json) printJson({ ...report, file: output });
+}

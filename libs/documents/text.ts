@@ -1,0 +1,24 @@
+import type { InputFile } from '../formats/units.js';
+import type { Document, DocumentOptions } from './document.js';
+import { Transcoder } from './encoding.js';
+import { checkDocumentSize, MAX_MARKUP_BYTES } from './limits.js';
+import { readParagraphs, refuseCharacter, writeParagraph, type Paragraph } from './text-paragraphs.js';
+
+export async function openText(file: InputFile, { encoding, unwrap }: DocumentOptions): Promise<Document> {
+  checkDocumentSize(file.name, file.size ?? 0, MAX_MARKUP_BYTES);
+  const transcoder = new Transcoder(file, encoding);
+  const paragraphs: Paragraph[] = [];
+  for await (const paragraph of readParagraphs(transcoder.read(), file.name, unwrap))
+    paragraphs.push(paragraph);
+  const isBlank = ({ text }: Paragraph) => text.trim() === '';
+  return {
+    segments: paragraphs.filter((paragraph) => !isBlank(paragraph)).map(({ text, line }) => ({ text, line })),
+    write(translations) {
+      let next = 0;
+      const written = paragraphs.map((paragraph) =>
+        writeParagraph(paragraph, isBlank(paragraph) ? paragraph.text : translations[next++]!),
+      );
+      return transcoder.write([written.join('')], refuseCharacter(file.name));
+    },
+  };
+}
