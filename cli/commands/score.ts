@@ -6,6 +6,7 @@ import { checkReadable } from '../files.js';
 import { collect, parseWholeNumber, withOptions } from '../options.js';
 import { print, printJson } from '../output/print.js';
 import { formatTable } from '../output/table.js';
+import { addEncodingOption } from '../read-options.js';
 
 const KEYS: readonly MetricKey[] = ['bleu', 'chrf', 'ter'];
 const TOKENIZERS: readonly BleuTokenizer[] = ['13a', 'intl', 'zh', 'char', 'none'];
@@ -13,6 +14,7 @@ const TOKENIZERS: readonly BleuTokenizer[] = ['13a', 'intl', 'zh', 'char', 'none
 interface ScoreOptions {
   ref: string[];
   to?: string;
+  encoding?: string;
   tokenizer?: BleuTokenizer;
   lowercase?: boolean;
   beta?: number;
@@ -39,7 +41,7 @@ interface Scored extends ByMetric<number> {
 }
 
 export function registerScore(program: Command): void {
-  program
+  const command = program
     .command('score')
     .description('score translations with BLEU, chrF and TER, and test each file against the first')
     .argument('<files...>', 'translations, one segment a line')
@@ -60,6 +62,7 @@ export function registerScore(program: Command): void {
     .option('--seed <n>', 'bootstrap seed (default: 12345)', parseWholeNumber)
     .option('--json', 'print one JSON value')
     .action(withOptions(score));
+  addEncodingOption(command);
 }
 
 function parseNumber(text: string): number {
@@ -82,7 +85,7 @@ async function score(options: ScoreOptions, files: string[]): Promise<void> {
   });
   const { resamples = defaultBootstrap.resamples, seed = defaultBootstrap.seed } = options;
   const bootstrap = { resamples, seed };
-  const systems = await readAligned([...options.ref, ...files]);
+  const systems = await readAligned([...options.ref, ...files], options.encoding);
   const references = systems.splice(0, options.ref.length);
   const results = byMetric((key) => {
     const statistics = systems.map((hypotheses) => metrics[key].statistics(hypotheses, references));
@@ -109,9 +112,9 @@ function byMetric<T>(valueOf: (key: MetricKey) => T): ByMetric<T> {
 }
 
 /** Blank lines past the end of the shortest file are an editor's doing, and no segments. */
-async function readAligned(paths: string[]): Promise<string[][]> {
+async function readAligned(paths: string[], encoding?: string): Promise<string[][]> {
   const texts: string[][] = [];
-  for (const path of paths) texts.push(await readSegments(path));
+  for (const path of paths) texts.push(await readSegments(path, encoding));
   const hasText = (line: string) => line.trim() !== '';
   const count = Math.min(...texts.map((lines) => lines.length));
   const shortest = paths[texts.findIndex((lines) => lines.length === count)];
@@ -127,11 +130,11 @@ async function readAligned(paths: string[]): Promise<string[][]> {
   });
 }
 
-async function readSegments(path: string): Promise<string[]> {
+async function readSegments(path: string, encoding?: string): Promise<string[]> {
   const { readLines } = await import('../../libs/formats/lines.js');
   const lines: string[] = [];
   await checkReadable(path);
-  for await (const line of readLines(createReadStream(path), path)) lines.push(line);
+  for await (const line of readLines(createReadStream(path), path, encoding)) lines.push(line);
   return lines;
 }
 

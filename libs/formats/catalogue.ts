@@ -1,3 +1,4 @@
+import { DOCUMENT_FORMATS } from '../documents/formats.js';
 import { InputError } from '../foundation/errors.js';
 import type { Reader, Writer } from './units.js';
 
@@ -97,27 +98,12 @@ const FORMATS: readonly Format[] = [
     reader: documentReader,
     writer: async () => (await import('./tsv.js')).writeText,
   },
-  {
-    name: 'markdown',
-    endings: ['md', 'markdown'],
-    mediaType: 'text/markdown',
+  ...(['markdown', 'html', 'docx'] as const).map((name) => ({
+    name,
+    ...DOCUMENT_FORMATS[name],
     isDocument: true,
     reader: documentReader,
-  },
-  {
-    name: 'html',
-    endings: ['html', 'htm'],
-    mediaType: 'text/html',
-    isDocument: true,
-    reader: documentReader,
-  },
-  {
-    name: 'docx',
-    endings: ['docx'],
-    mediaType: 'application/vnd.openxmlformats-officedocument.wordprocessingml.document',
-    isDocument: true,
-    reader: documentReader,
-  },
+  })),
 ];
 
 /** In small letters and without its dot; empty where the name has none. */

@@ -100,11 +100,10 @@ export class UnitRows {
     } else {
       // People write a forbidden source term all the same, so it needs its translation too.
       for (const term of pairing.sources.map((at) => variants[at]!)) {
-        for (const translation of pairing.targets.map((at) => variants[at]!))
-          rows.push({
-            ...rowOf(unit, pairing, term, translation),
-            status: translation.status ?? 'preferred',
-          });
+        for (const translation of pairing.targets.map((at) => variants[at]!)) {
+          const { status = 'preferred' } = translation;
+          rows.push({ ...rowOf(unit, pairing, term, status === 'keep' ? term : translation), status });
+        }
       }
     }
   }

@@ -36,9 +36,13 @@ export function readHeader(
 ): Header {
   const names = record.cells.map((cell, column): ColumnName => {
     if (isBlank(cell)) return {};
-    // `id` and `no` also stand for Indonesian and Norwegian, and ids hold no spaces.
+    // `id` and `no` also stand for Indonesian and Norwegian. Ids come first or beside two texts, and hold no spaces.
+    const isSpaced = ({ cells }: TableRecord) => /\S \S/.test(cells[column] ?? '');
+    const isSecondOfTwo = record.cells.length === 2;
     const isLanguage =
-      column > 0 && /^(?:id|no)$/i.test(cell) && below.some(({ cells }) => /\S \S/.test(cells[column] ?? ''));
+      column > 0 &&
+      /^(?:id|no)$/i.test(cell) &&
+      below.some((row) => isSpaced(row) || (isSecondOfTwo && /^\p{L}+$/u.test(row.cells[column] ?? '')));
     return isLanguage ? { language: cell.toLowerCase() } : nameOfColumn(cell, options);
   });
   return { record, names, texts: textColumns(names) };

@@ -1,10 +1,9 @@
 import type { TermStatus } from '../../foundation/terms.js';
+import { readDate } from '../dates.js';
 import type { Shape, Skip, Unit, Variant } from '../units.js';
 import type { Layout } from './layout.js';
 import { isBlank, type TableRecord } from './records.js';
 import { isTicked, statusOf } from './term-status.js';
-
-const ISO_DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/;
 
 /** The units of a table's rows. The header, its repeats and a title above it give none. */
 export function unitsOf(records: readonly TableRecord[], layout: Layout, shape: Shape): Unit[] {
@@ -44,7 +43,7 @@ export function unitOf(record: TableRecord, layout: Layout, shape: Shape): Unit 
     variants,
     id: detail(id),
     note: detail(note),
-    changedAt: isoDate(detail(changedAt)),
+    changedAt: readDate(detail(changedAt)),
   };
   const fault = faultOf(record, layout, shape);
   if (fault) return { ...unit, skip: malformed(fault) };
@@ -67,7 +66,7 @@ function faultOf({ cells, faults }: TableRecord, { texts, width }: Layout, shape
     : `found ${cells.length} columns where the table has ${width}; a text that holds the delimiter needs quotes`;
 }
 
-/** A status is the target's. A list of one column is of names to keep. */
+/** A status is the row's, whichever way it is read. A list of one column is of names to keep. */
 function asTerms(unit: Unit, cells: string[], { details }: Layout): Unit {
   const cell = (column: number | undefined) => cells[column ?? -1] ?? '';
   const [source, ...targets] = unit.variants as [Variant, ...Variant[]];
@@ -79,24 +78,15 @@ function asTerms(unit: Unit, cells: string[], { details }: Layout): Unit {
   if (isTicked(cell(details.keep))) status = 'keep';
   if (isTicked(cell(details.forbidden))) status = 'forbidden';
   if (targets.length === 0) return { ...unit, variants: [source, { text: source.text, status: 'keep' }] };
-  if (status === 'keep') for (const target of targets) target.text = source.text;
-  // Either column may turn out to be the target, but only the later ones are what the status describes.
-  for (const target of targets) target.status = status;
-  const isSpare = (variant: Variant, at: number) =>
-    isBlank(variant.text) &&
-    unit.variants.some(
-      (other, before) => before > 0 === at > 0 && before < at && other.language === variant.language,
-    );
-  return { ...unit, variants: unit.variants.filter((variant, at) => !isSpare(variant, at)) };
+  const name = unit.variants.find(({ text }) => !isBlank(text))?.text ?? '';
+  const variants = unit.variants.map((variant) => ({ ...variant, status }));
+  if (status === 'keep') for (const variant of variants) if (isBlank(variant.text)) variant.text = name;
+  // A column for synonyms is mostly empty.
+  const isSynonym = ({ language }: Variant, at: number) =>
+    variants.findIndex((other, place) => other.language === language && (language || place > 0)) < at;
+  return { ...unit, variants: variants.filter((each, at) => !isBlank(each.text) || !isSynonym(each, at)) };
 }
 
 function malformed(detail: string): Skip {
   return { reason: 'malformed', detail };
-}
-
-/** Other spellings leave day and month in doubt, and are passed over. */
-function isoDate(cell: string | undefined): string | undefined {
-  const match = cell === undefined ? null : ISO_DATE.exec(cell.trim());
-  const time = match ? Date.parse(`${match[1]}T${match[2] ?? '00:00'}${match[3] ?? 'Z'}`) : NaN;
-  return Number.isNaN(time) ? undefined : new Date(time).toISOString();
 }

@@ -1,25 +1,11 @@
 import type { TermStatus } from '../../foundation/terms.js';
+import { readTermStatus } from '../term-statuses.js';
 
-const STATUS_WORDS: readonly [TermStatus, RegExp][] = [
-  [
-    'preferred',
-    /^(?:preferred|approved|accepted|standard|recommended|final|ok|valid|validated|confirmed|reviewed|active|bevorzugt)$/,
-  ],
-  ['admitted', /^(?:admitted|allowed|permitted|acceptable|alternative|synonym|erlaubt)$/],
-  [
-    'forbidden',
-    /^(?:forbidden|deprecated|superseded|obsolete|rejected|banned|prohibited|avoid|donotuse|notrecommended|verboten)$/,
-  ],
-  ['keep', /^(?:keep|dnt|donottranslate|untranslatable|nontranslatable)$/],
-];
+/** A sheet's status column often tells how far a term has come, where a termbase's tells how to use it. */
+const APPROVED = /^(?:approved|accepted|standard|final|ok|valid|validated|confirmed|reviewed|active)$/i;
 
-/** The status that a glossary's cell gives, also in TBX's spelling, as in `deprecatedTerm-admn-sts`. */
 export function statusOf(cell: string): TermStatus | undefined {
-  const word = cell
-    .toLowerCase()
-    .replaceAll(/[\s_-]/g, '')
-    .replace(/term(?:admnsts)?$/, '');
-  return STATUS_WORDS.find(([, pattern]) => pattern.test(word))?.[0];
+  return APPROVED.test(cell.trim()) ? 'preferred' : readTermStatus(cell);
 }
 
 /** Whether a cell under `Forbidden` or `Do not translate` is ticked. */

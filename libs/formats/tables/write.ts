@@ -1,3 +1,4 @@
+import { primaryLanguage } from '../../foundation/pairs.js';
 import { withFullFirstBatch } from '../batches.js';
 import { withoutMarkers } from '../markers.js';
 import type { Row, Writer } from '../units.js';
@@ -37,11 +38,6 @@ export async function* tableOf(
     cell: (row) => withoutMarkers(row.target, row.targetCodes),
   };
   const status: Column = { title: 'status', cell: (row) => row.status };
-  const details: Column[] = [
-    { title: 'id', cell: (row) => row.id },
-    { title: 'note', cell: (row) => row.note },
-    { title: 'changed', cell: (row) => row.changedAt },
-  ];
   const fixed = {
     pairs: [source, target],
     source: [source, target],
@@ -53,11 +49,26 @@ export async function* tableOf(
   for await (const rows of withFullFirstBatch(batches, SHORT_TABLE_ROWS)) {
     if (!columns) {
       const isShort = rows.length < SHORT_TABLE_ROWS;
-      columns = [...fixed, ...details.filter((column) => !isShort || rows.some((row) => column.cell(row)))];
+      columns = [
+        ...fixed,
+        ...detailColumns(rows, [from, to]).filter(
+          (column) => !isShort || rows.some((row) => column.cell(row)),
+        ),
+      ];
       yield [columns.map(({ title }) => title)];
     }
     yield rows.map((row) => columns!.map((column) => column.cell(row) ?? ''));
   }
+}
+
+function detailColumns(firstRows: readonly Row[], languages: string[]): Column[] {
+  const readsAsIndonesian =
+    languages.map(primaryLanguage).includes('id') || firstRows.some(({ id }) => / |^\p{L}+$/u.test(id ?? ''));
+  return [
+    { title: readsAsIndonesian ? 'key' : 'id', cell: (row) => row.id },
+    { title: 'note', cell: (row) => row.note },
+    { title: 'changed', cell: (row) => row.changedAt },
+  ];
 }
 
 /** The bare tag, where a reader that is told nothing would take it for that language. */
