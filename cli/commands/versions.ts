@@ -81,8 +81,16 @@ function describeVersions(versions: VersionView[]): string {
   ].join('\n\n');
 }
 
-function versionRow({ version, live, createdAt, training, evaluation, cost }: VersionView): string[] {
-  const start = [`${version}${live ? ' (live)' : ''}`, formatTime(createdAt)];
+function versionRow({
+  version,
+  live,
+  barredBy,
+  createdAt,
+  training,
+  evaluation,
+  cost,
+}: VersionView): string[] {
+  const start = [`${version}${live ? ' (live)' : barredBy ? ' (barred)' : ''}`, formatTime(createdAt)];
   if (!training) return [...start, ...Array.from({ length: 8 }, () => ''), 'base model'];
   if (!evaluation) {
     return [

@@ -39,6 +39,8 @@ const LOW_SCORE = -2;
 const MIN_GAIN = { usual: 1, inRun: 1.5, shortAndAlone: 0.5 };
 /** Headings and buttons are often translated freely. */
 const SHORT_TOKENS = 12;
+/** A lone word has too many right translations to be judged without its neighbours. */
+const WORD_TOKENS = 4;
 /** When this share of a window fails, the model may be the one at fault. */
 const SUSPICIOUS_SHARE = 0.2;
 
@@ -122,7 +124,8 @@ function isMisaligned(window: PairWindow, findings: Findings, index: number): bo
   const { gain, tokens } = findings.get(index)!;
   const failing = window.neighbours(index, 2).filter((other) => fails(findings.get(other))).length;
   if (failing >= 3) return gain < MIN_GAIN.inRun;
-  return gain < (failing === 0 && tokens <= SHORT_TOKENS ? MIN_GAIN.shortAndAlone : MIN_GAIN.usual);
+  if (failing > 0 || tokens > SHORT_TOKENS) return gain < MIN_GAIN.usual;
+  return tokens > WORD_TOKENS && gain < MIN_GAIN.shortAndAlone;
 }
 
 /** The same windows however the pages are cut, so that the result is too. */

@@ -107,6 +107,8 @@ export interface Cost {
 export interface VersionView extends DirectionView {
   version: number;
   live: boolean;
+  /** The id of the erasure that barred it, if one did. */
+  barredBy: string | null;
   createdAt: string;
   /** Null for version 0. */
   training: Provenance | null;

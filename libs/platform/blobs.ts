@@ -8,6 +8,16 @@ import { errorCode, explainWriteError } from '../foundation/errors.js';
 /** No part starts with a dot, so no key leads out of the folder. */
 const KEY = /^[\w-][\w.-]*(\/[\w-][\w.-]*)*$/;
 
+/** None where the folder is missing. */
+export async function namesIn(folder: string): Promise<string[]> {
+  try {
+    return await readdir(folder);
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return [];
+    throw error;
+  }
+}
+
 /** Files too large for the database, under keys such as `adapters/ID/1.safetensors`. A blob is whole or absent. */
 export class Blobs {
   constructor(private readonly folder: string) {}
@@ -41,13 +51,8 @@ export class Blobs {
   }
 
   /** The names directly under `prefix`. */
-  async list(prefix: string): Promise<string[]> {
-    try {
-      return await readdir(this.localPath(prefix));
-    } catch (error) {
-      if (errorCode(error) === 'ENOENT') return [];
-      throw error;
-    }
+  list(prefix: string): Promise<string[]> {
+    return namesIn(this.localPath(prefix));
   }
 
   /** Removes the blob, or every blob under this prefix. */

@@ -8,6 +8,8 @@ import { actualState } from './holder.js';
 /** How soon this process notices what another has done, such as dying. Its own steps wake it at once. */
 const POLL_MS = 250;
 
+const CANCELLED: Fault = { kind: 'failure', message: 'The task was cancelled. Run the command again.' };
+
 export interface Poller {
   /** Settles when the step in progress, if any, has ended. */
   stop(): Promise<void>;
@@ -55,7 +57,8 @@ export class Operations {
       return { id, state: 'succeeded', result };
     }
     const task = await this.store.tasks.current(id);
-    const error = this.#unrecorded.get(id) ?? (task?.state === 'failed' ? task.error : null);
+    const ended = task?.state === 'cancelled' ? CANCELLED : task?.state === 'failed' ? task.error : null;
+    const error = this.#unrecorded.get(id) ?? ended;
     if (!error) {
       const stored = task && actualState(task) === 'running' ? task.progress : null;
       return { id, state: 'running', progress: this.#followed.get(id) ?? stored };

@@ -19,7 +19,7 @@ export class StoredTranslations {
     @Inject(COMPUTE) private readonly compute: Compute,
   ) {}
 
-  /** One translation for each text, in order. `stage` names the work in its progress. */
+  /** One translation for each text, in order. `direction` was read before `texts`. `stage` names the work. */
   async translate(
     { direction, version, texts }: { direction: Direction; version: number; texts: readonly string[] },
     { stage, signal, onProgress }: Supervision & { stage: string },
@@ -40,7 +40,12 @@ export class StoredTranslations {
         { signal, onProgress: report },
       );
       const pairs = chunk.map((source, index) => ({ source, target: translations[index]!.text }));
-      await this.store.translations.save(direction.id, version, pairs);
+      await this.store.transaction(async (transaction) => {
+        // An erasure raises the revision, and what it took away meanwhile must not come back.
+        const { revision } = await transaction.directions.lock(direction.id);
+        if (revision === direction.revision)
+          await transaction.translations.save(direction.id, version, pairs);
+      });
       for (const { source, target } of pairs) known.set(source, target);
       done += chunk.length;
     }

@@ -18,7 +18,7 @@ export class VersionFiles {
   ) {}
 
   async open(direction: Direction, number: number, supervision?: Supervision): Promise<RunnableVersion> {
-    const version = number === 0 ? undefined : await this.store.versions.get(direction, number);
+    const version = number === 0 ? undefined : await this.store.versions.getUsable(direction, number);
     return {
       from: direction.from,
       to: direction.to,

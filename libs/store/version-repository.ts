@@ -19,6 +19,8 @@ export interface Version extends NewVersion {
   evaluation: Evaluation | null;
   /** Of the test sets that `evaluation` was made on. */
   testFingerprint: string | null;
+  /** The id of the erasure that took away text which the version had learned. */
+  barredBy: string | null;
   createdAt: string;
 }
 
@@ -27,16 +29,26 @@ export class VersionRepository {
 
   /** Oldest first. */
   async list(directionId: string): Promise<Version[]> {
-    const rows = await this.of(directionId).selectAll().orderBy('number').execute();
+    const rows = await this.whole(directionId).orderBy('number').execute();
     return rows.map(toVersion);
   }
 
   async get(direction: Direction, number: number): Promise<Version> {
-    const row = await this.of(direction.id).selectAll().where('number', '=', number).executeTakeFirst();
+    const row = await this.whole(direction.id).where('number', '=', number).executeTakeFirst();
     if (row) return toVersion(row);
     throw new InputError(
       `${direction.domain} has no version ${number}: its newest is ${await this.newestNumber(direction.id)}. ` +
         `To list them: attune versions --domain ${direction.domain}`,
+    );
+  }
+
+  /** As `get`, for a version that is to be served, promoted or trained on. */
+  async getUsable(direction: Direction, number: number): Promise<Version> {
+    const version = await this.get(direction, number);
+    if (version.barredBy === null) return version;
+    throw new InputError(
+      `Version ${number} of ${direction.domain} is barred, and its file deleted: it learned from text that was ` +
+        `forgotten (receipt ${version.barredBy}). To list the others: attune versions --domain ${direction.domain}`,
     );
   }
 
@@ -71,12 +83,25 @@ export class VersionRepository {
       .execute();
   }
 
+  private whole(directionId: string) {
+    return this.of(directionId)
+      .selectAll()
+      .select((row) =>
+        row
+          .selectFrom('barred_versions as barred')
+          .select('erasure_id')
+          .whereRef('barred.direction_id', '=', 'versions.direction_id')
+          .whereRef('barred.number', '=', 'versions.number')
+          .as('barred_by'),
+      );
+  }
+
   private of(directionId: string) {
     return this.database.selectFrom('versions').where('direction_id', '=', directionId);
   }
 }
 
-function toVersion(row: Tables['versions']): Version {
+function toVersion(row: Tables['versions'] & { barred_by: string | null }): Version {
   return {
     directionId: row.direction_id,
     number: row.number,
@@ -86,6 +111,7 @@ function toVersion(row: Tables['versions']): Version {
     provenance: JSON.parse(row.provenance) as Provenance,
     evaluation: parseNullable(row.evaluation),
     testFingerprint: row.test_fingerprint,
+    barredBy: row.barred_by,
     createdAt: row.created_at,
   };
 }

@@ -14,11 +14,12 @@ import {
 import { MASKED, paddedLength } from '../tensor/grid.js';
 import { Layers } from '../tensor/layers.js';
 import type { Backend, Program } from '../tensor/operations.js';
-import { lowerInitial, nearestSpelling } from '../text/folding.js';
+import { nearestSpelling } from '../text/folding.js';
 import { hasWords, MARKS, peel, type Passage } from '../text/passage.js';
 import { protect } from '../text/protection.js';
-import { mask } from '../text/stand-ins.js';
+import { liftTagsFromWords } from '../text/word-tags.js';
 import { packByLength } from '../training/batches.js';
+import { sourceCopy, targetCopy } from './model-copy.js';
 
 /** The start of a target tells whether it belongs to its source, and the cost grows with every token. */
 const MAX_TARGET_TOKENS = 40;
@@ -121,23 +122,22 @@ async function encodeStarts(tokenizer: Tokenizer, pairs: readonly Pair[]): Promi
  * As for training, except that spans need not agree, which in a misaligned pair they do not: only a span that
  * the source has letter for letter gets its stand-in, and the others are left out.
  */
-function maskLeniently({ reads, writes, languages }: Tokenizer, pair: Pair): Pair | undefined {
-  const coreOf = (text: string, alphabet: typeof reads): Passage => {
-    const start = text.slice(0, MAX_CHARACTERS);
-    return peel(protect(/\p{Ll}/u.test(start) ? start : start.toLowerCase(), alphabet))[1];
-  };
+function maskLeniently(tokenizer: Tokenizer, pair: Pair): Pair | undefined {
+  const { reads, writes, languages } = tokenizer;
+  const coreOf = (text: string, alphabet: typeof reads): Passage =>
+    peel(liftTagsFromWords(protect(text.slice(0, MAX_CHARACTERS), alphabet)))[1];
   const sourceCore = coreOf(pair.source, reads);
   const language = primaryLanguage(languages.to);
   const targetCore = coreOf(pair.target, (one) => nearestSpelling(one, writes, language) !== undefined);
   if (!isReadable(sourceCore) || !isReadable(targetCore)) return undefined;
 
-  const source = mask(sourceCore, reads);
+  const source = sourceCopy(tokenizer, sourceCore);
   const standIns = new Map(source.slots.toReversed().map(({ span, standIn }) => [span.text, standIn]));
   let next = 0;
   const masked = targetCore.skeleton
     .replaceAll(MARKS, () => ` ${standIns.get(targetCore.spans[next++]!.text) ?? ''} `)
     .replaceAll(/\s+(?=[\s.,)])/g, '');
-  const target = nearestSpelling(lowerInitial(masked, writes), writes, language);
+  const target = targetCopy(tokenizer, masked, source.isShouted);
   return target === undefined ? undefined : { source: source.text, target };
 }
 

@@ -1,4 +1,5 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { checkTrainable } from '../../libs/contracts/trainable.js';
 import type { Attempt } from '../../libs/platform/attempt.js';
 import { StoredTranslations } from '../../libs/platform/stored-translations.js';
 import { TaskWorker, type TaskHandler } from '../../libs/platform/task-worker.js';
@@ -32,6 +33,8 @@ export class EvaluatorService implements TaskHandler, OnModuleInit {
     const training = await this.store.trainings.get(attempt.task.operationId);
     const direction = await this.store.directions.get(training.directionId);
     const version = await this.store.versions.get(direction, training.version!);
+    // An erasure may have taken the test set away since the training was planned.
+    checkTrainable(await this.store.segments.totals(direction.id));
     const tests = await loadTestSets(this.store, direction);
     const measurements = measure(
       direction.to,

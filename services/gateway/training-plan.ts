@@ -6,11 +6,12 @@ import type { TrainingPlan } from '../../libs/store/training-repository.js';
 import { PIPELINE_REVISION } from '../../libs/text/revision.js';
 import { recipeSchema, type Recipe } from '../../libs/training/recipe.js';
 
-/** Decides whether there is anything new to train, and from which version to go on. */
+/** Decides whether there is anything new to train, and whether to go on from version `start` or from the base. */
 export async function planTraining(
   { segments, versions }: Store,
   direction: Direction,
   givenRecipe: Recipe | undefined,
+  start = direction.liveVersion,
 ): Promise<TrainingPlan> {
   checkTrainable(await segments.totals(direction.id));
   const recipe = givenRecipe ?? recipeSchema.parse({});
@@ -19,7 +20,7 @@ export async function planTraining(
 
   // A version of another text pipeline saw other tokens, so it is neither reported again nor built upon.
   const current = (await versions.list(direction.id)).filter(
-    ({ provenance }) => provenance.pipelineRevision === PIPELINE_REVISION,
+    ({ provenance, barredBy }) => provenance.pipelineRevision === PIPELINE_REVISION && barredBy === null,
   );
   const live = current.find(({ number }) => number === direction.liveVersion);
   const sameData = current.filter(({ provenance }) => provenance.dataFingerprint === dataFingerprint);
@@ -27,14 +28,15 @@ export async function planTraining(
     givenRecipe === undefined && live && sameData.includes(live)
       ? live
       : sameData.findLast(({ provenance }) => isDeepStrictEqual(provenance.recipe, recipe));
-  const goesOn = live && live.lastPosition < (await segments.lastPosition(direction.id, 'pairs'));
+  const parent = current.find(({ number }) => number === start);
+  const goesOn = parent && parent.lastPosition < (await segments.lastPosition(direction.id, 'pairs'));
 
   return {
     directionId: direction.id,
     recipe,
     dataFingerprint,
     lastPosition,
-    parentVersion: goesOn ? live.number : 0,
+    parentVersion: goesOn ? parent.number : 0,
     version: existing?.number ?? null,
   };
 }

@@ -5,12 +5,13 @@ import { InputError } from '../../libs/foundation/errors.js';
 import { actualState } from '../../libs/platform/holder.js';
 import { Operations } from '../../libs/platform/operations.js';
 import { directionView, type Direction } from '../../libs/store/direction-repository.js';
-import { TEST_SPLITS } from '../../libs/store/segment-repository.js';
 import { Store } from '../../libs/store/store.js';
 import type { Training, TrainingPlan } from '../../libs/store/training-repository.js';
 import { isSameWork, planTraining } from './training-plan.js';
+import { cancelTraining, queueTraining } from './training-queue.js';
 
-const REPLACED = 'The training was replaced by one on other data or with another recipe.';
+const REPLACED =
+  'The training was replaced by one on other data or with another recipe, or stopped because text was forgotten.';
 
 @Injectable()
 export class TrainingsService {
@@ -27,7 +28,7 @@ export class TrainingsService {
       const plan = await planTraining(transaction, direction, request.recipe);
       const open = await transaction.trainings.findOpen(id);
       if (open && (await resumeOrCancel(transaction, direction, open, plan))) return open.id;
-      return queue(transaction, direction, plan);
+      return queueTraining(transaction, direction, plan);
     });
     this.operations.follow(trainingId);
     return this.status(trainingId);
@@ -64,11 +65,12 @@ export class TrainingsService {
 
 /** True when `open` is to go on; otherwise it has been cancelled to make way. */
 async function resumeOrCancel(
-  { tasks, trainings, outbox }: Store,
+  transaction: Store,
   direction: Direction,
   open: Training,
   plan: TrainingPlan,
 ): Promise<boolean> {
+  const { tasks } = transaction;
   const task = await tasks.current(open.id);
   if (isSameWork(open, plan) && task?.error?.kind !== 'input') {
     if (task) await tasks.requeue(task);
@@ -80,27 +82,6 @@ async function resumeOrCancel(
         'Wait for it (attune tasks shows how far it is) or stop it, then run this command again.',
     );
   }
-  if (task) await tasks.cancel(task);
-  await outbox.removeAllOf(open.id);
-  await trainings.close(open.id, 'cancelled');
+  await cancelTraining(transaction, open.id);
   return false;
-}
-
-async function queue(
-  { trainings, versions, segments, outbox }: Store,
-  direction: Direction,
-  plan: TrainingPlan,
-): Promise<string> {
-  const trainingId = await trainings.create(plan);
-  if (plan.version === null) {
-    await outbox.add(trainingId, 'training.requested', { trainingId });
-    return trainingId;
-  }
-  const { testFingerprint } = await versions.get(direction, plan.version);
-  if (testFingerprint === (await segments.fingerprint(direction.id, TEST_SPLITS, plan.lastPosition))) {
-    await trainings.close(trainingId, 'finished');
-  } else {
-    await outbox.add(trainingId, 'evaluation.requested', { trainingId });
-  }
-  return trainingId;
 }

@@ -34,7 +34,7 @@ export class VersionsService {
         );
       }
       if (number !== 0 && number !== direction.liveVersion) {
-        const version = await versions.get(direction, number);
+        const version = await versions.getUsable(direction, number);
         if (!request.force) checkPassed(version);
       }
       await directions.promote(direction, number);
@@ -65,6 +65,7 @@ export class VersionsService {
       ...directionView(direction),
       version: number,
       live: number === direction.liveVersion,
+      barredBy: version?.barredBy ?? null,
       createdAt: (version ?? direction).createdAt,
       training: version?.provenance ?? null,
       evaluation: version?.evaluation ?? null,

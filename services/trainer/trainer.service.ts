@@ -1,4 +1,3 @@
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import type { Compute, TrainingJob } from '../../libs/compute/jobs.js';
@@ -9,6 +8,7 @@ import type { Attempt } from '../../libs/platform/attempt.js';
 import { Blobs } from '../../libs/platform/blobs.js';
 import { Settings } from '../../libs/platform/settings.js';
 import { TaskWorker, type TaskHandler } from '../../libs/platform/task-worker.js';
+import { Checkpoints } from '../../libs/platform/training-checkpoints.js';
 import { COMPUTE } from '../../libs/platform/tokens.js';
 import { VersionFiles } from '../../libs/platform/version-files.js';
 import { baseModelOf, type Direction } from '../../libs/store/direction-repository.js';
@@ -44,14 +44,17 @@ export class TrainerService implements TaskHandler, OnModuleInit {
   async run(attempt: Attempt): Promise<void> {
     const training = await this.store.trainings.get(attempt.task.operationId);
     const direction = await this.store.directions.get(training.directionId);
-    // One folder for each direction: a training that replaces another overwrites its checkpoint.
-    const folder = join(this.settings.home, 'checkpoints', direction.id);
-    const removeFolder = () => rm(folder, { recursive: true, force: true });
+    const checkpoints = new Checkpoints(this.settings.home, direction.id);
+    const folder = checkpoints.folderOf(training.id);
+    const removeFolder = () => checkpoints.remove([training.id]);
+    await checkpoints.remove(await checkpoints.abandoned(this.store));
     try {
       await this.#train(attempt, { training, direction, folder });
     } catch (error) {
-      // After any other error, running the command again goes on from the checkpoint.
-      if (error instanceof InputError) await removeFolder();
+      // Otherwise, running the command again goes on from the checkpoint.
+      const isOver =
+        error instanceof InputError || (await this.store.trainings.get(training.id)).state === 'cancelled';
+      if (isOver) await removeFolder();
       throw error;
     }
     await removeFolder();
