@@ -57,7 +57,7 @@ export class XliffEdits {
     else if (holder.attributes['m:confirmed']) this.setAttributes(holder, { 'm:confirmed': '0' });
     const state = holder.local === 'segment' || filled.every(({ sdl }) => sdl) ? {} : XLIFF1_MACHINE_DRAFT;
 
-    const target = childNamed(holder, 'target');
+    const target = first.wholeTarget;
     if (first.source.local !== 'mrk') this.setTarget(holder, contents.get(first)!, state);
     else if (!target || segmentMarks(target).length === 0) {
       this.setTarget(holder, this.segmentedTarget(segments, contents), state);

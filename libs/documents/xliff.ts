@@ -1,7 +1,6 @@
 import {
   hasText,
   keepsWhitespace,
-  languagesOf,
   segmentsOf,
   XLIFF_UNITS,
   type XliffSegment,
@@ -49,12 +48,12 @@ export const openXliff: DocumentOpener = async (file, options) => {
 function inDirection(name: string, segments: XliffSegment[], options: DocumentOptions): XliffSegment[] {
   const fits = new Map<string, boolean>();
   const fitting = segments.filter((segment) => {
-    const declared = languagesOf(segment);
+    const declared = segment.languages;
     const key = `${declared.from} ${declared.to}`;
     if (!fits.has(key)) fits.set(key, fitsDirection(declared, options));
     return fits.get(key);
   });
-  if (segments[0] && fitting.length === 0) throw otherDirection(name, languagesOf(segments[0]), options);
+  if (segments[0] && fitting.length === 0) throw otherDirection(name, segments[0].languages, options);
   return fitting;
 }
 

@@ -78,11 +78,12 @@ function languageOf(section: XmlElement): string | undefined {
 }
 
 function variantsOf(section: XmlElement, entryStatus: TermStatus | undefined): Variant[] {
+  const language = languageOf(section);
   return elementsOf(section).flatMap((group): Variant[] => {
     const term = TERMS.has(group.local) ? descendantsNamed(group, 'term')[0] : undefined;
     if (!term) return [];
     const status = statusOf(fieldsOf(group)) ?? entryStatus;
-    return [{ language: languageOf(section), text: readText(term), status }];
+    return [{ language, text: readText(term), status }];
   });
 }
 

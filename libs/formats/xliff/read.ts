@@ -11,7 +11,6 @@ import { readElements } from '../xml/read.js';
 import {
   hasText,
   keepsWhitespace,
-  languagesOf,
   notesOf,
   propertyOf,
   segmentsOf,
@@ -64,7 +63,7 @@ function unitsOf(unit: XmlElement, tags: TagDefinitions, shape: Shape): Unit[] {
     const [source, target] = markTexts(
       [segment.source, segment.target].map((element) => (element ? inlinePieces(element, natives) : [])),
     ).map((marked) => (keepsWhitespace(segment) ? marked : { ...marked, text: foldIndents(marked.text) }));
-    const { from, to } = languagesOf(segment);
+    const { from, to } = segment.languages;
     const isAlone = segments.length === 1;
     return {
       line: isAlone ? unit.line : segment.source.line,

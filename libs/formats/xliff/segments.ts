@@ -22,20 +22,31 @@ export interface XliffSegment {
   target: XmlElement | undefined;
   /** SDLXLIFF's `sdl:seg`, which holds its status. */
   sdl: XmlElement | undefined;
+  /** WorldServer's `iws:status`. */
+  worldServer: XmlElement | undefined;
+  /** The `target`, also where the segment is a `mrk` in it. */
+  wholeTarget: XmlElement | undefined;
+  /** As the file spells them. */
+  languages: { from?: string; to?: string };
 }
 
 export function segmentsOf(unit: XmlElement): XliffSegment[] {
   const holders = unit.local === 'unit' ? childrenNamed(unit, 'segment') : [unit];
+  const metadata = childNamed(unit, 'segment-metadata');
+  const worldServer = metadata && childNamed(metadata, 'status');
   return holders.flatMap((holder): XliffSegment[] => {
     const source = childNamed(holder, 'source');
     if (!source) return [];
     const target = childNamed(holder, 'target');
+    const languages = languagesOf(source, target);
     const sourceMarks = segmentMarks(childNamed(holder, 'seg-source'));
     const targetMarks = new Map(segmentMarks(target).map((mark) => [mark.attributes.mid, mark]));
     // A tool that ignores `seg-source` writes one translation for the whole unit.
     if (sourceMarks.length === 0 || (targetMarks.size === 0 && hasText(target))) {
       const name = holder === unit ? undefined : holder.attributes.id;
-      return [{ unit, holder, name, source, target, sdl: undefined }];
+      return [
+        { unit, holder, name, source, target, sdl: undefined, worldServer, wholeTarget: target, languages },
+      ];
     }
     const definitions = childNamed(unit, 'seg-defs');
     const statuses = new Map(
@@ -45,7 +56,17 @@ export function segmentsOf(unit: XmlElement): XliffSegment[] {
       const { mid } = mark.attributes;
       // Trados names the parts of a split segment `4_x0020_a` in one place and `4 a` in the other.
       const sdl = statuses.get(mid) ?? statuses.get(mid?.replaceAll('_x0020_', ' '));
-      return { unit, holder, name: mid, source: mark, target: targetMarks.get(mid), sdl };
+      return {
+        unit,
+        holder,
+        name: mid,
+        source: mark,
+        target: targetMarks.get(mid),
+        sdl,
+        worldServer,
+        wholeTarget: target,
+        languages,
+      };
     });
   });
 }
@@ -65,13 +86,11 @@ export function hasText(element: XmlElement | undefined): boolean {
   });
 }
 
-/** As the file spells them. Those of the `file` element count first, since tools leave stale ones on units. */
-export function languagesOf({ holder }: XliffSegment): { from?: string; to?: string } {
-  const own = (local: string) => childNamed(holder, local)?.attributes['xml:lang'];
-  return {
-    from: inherited(holder, 'source-language') || inherited(holder, 'srcLang') || own('source') || undefined,
-    to: inherited(holder, 'target-language') || inherited(holder, 'trgLang') || own('target') || undefined,
-  };
+/** Those of the `file` element count first, since tools leave stale ones on units. */
+function languagesOf(source: XmlElement, target: XmlElement | undefined): XliffSegment['languages'] {
+  const from = inherited(source, 'source-language') || inherited(source, 'srcLang');
+  const to = inherited(source, 'target-language') || inherited(source, 'trgLang');
+  return { from: from || source.attributes['xml:lang'], to: to || target?.attributes['xml:lang'] };
 }
 
 /** Trados says nothing of white space, but never adds any. */

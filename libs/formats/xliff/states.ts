@@ -1,4 +1,4 @@
-import { childNamed, inherited } from '../xml/elements.js';
+import { inherited } from '../xml/elements.js';
 import type { XliffSegment } from './segments.js';
 
 const SDL_CONFIRMED = new Set(['Translated', 'ApprovedTranslation', 'ApprovedSignOff']);
@@ -12,8 +12,7 @@ export function isTranslatable({ holder }: XliffSegment): boolean {
 }
 
 /** In Trados, memoQ, Phrase or WorldServer. */
-export function isLocked({ unit, sdl }: XliffSegment): boolean {
-  const worldServer = childNamed(childNamed(unit, 'segment-metadata') ?? unit, 'status');
+export function isLocked({ unit, sdl, worldServer }: XliffSegment): boolean {
   return (
     sdl?.attributes.locked === 'true' ||
     unit.attributes['mq:locked'] === 'locked' ||
@@ -38,7 +37,7 @@ export function hasStatus(segment: XliffSegment): boolean {
 
 /** The mark that says the target is not finished, as the file spells it. A target with no mark is finished. */
 export function unfinishedMark(segment: XliffSegment): string | undefined {
-  const { unit, holder, sdl } = segment;
+  const { unit, wholeTarget, sdl } = segment;
   if (sdl) {
     const { conf = 'Not translated' } = sdl.attributes;
     return SDL_CONFIRMED.has(conf) ? undefined : conf;
@@ -49,10 +48,10 @@ export function unfinishedMark(segment: XliffSegment): string | undefined {
   if (unit.attributes.approved === 'yes') return undefined;
   const state = stateOf(segment) ?? '';
   if (UNFINISHED_STATE.test(state)) return state;
-  const qualifier = childNamed(holder, 'target')?.attributes['state-qualifier'] ?? '';
+  const qualifier = wholeTarget?.attributes['state-qualifier'] ?? '';
   return !FINISHED_STATE.test(state) && UNCHECKED_ORIGIN.test(qualifier) ? qualifier : undefined;
 }
 
-function stateOf({ holder }: XliffSegment): string | undefined {
-  return holder.attributes.state ?? childNamed(holder, 'target')?.attributes.state;
+function stateOf({ holder, wholeTarget }: XliffSegment): string | undefined {
+  return holder.attributes.state ?? wholeTarget?.attributes.state;
 }

@@ -39,7 +39,7 @@ export interface XmlHandler {
   /** Text or a CDATA section, with references replaced. The offsets span its source. */
   text(text: string, start: number, end: number): void;
   /** A fault that the parser can read past. Without this method the file is refused. */
-  fault?(cause: string, line: number): void;
+  fault?(cause: string, line: number, strayEndTag?: string): void;
 }
 
 /** saxes would read from such an `&` to the next `;`, however many elements away that is. */
@@ -58,6 +58,9 @@ const CAUSES: Record<string, string> = {
 };
 /** Blank lines before the declaration lose nothing. */
 const HARMLESS = /^an XML declaration must be at the start/;
+/** A restart is slow, so a file that needs one in every short unit is refused. */
+const FREE_RESTARTS = 10_000;
+const CHARACTERS_PER_RESTART = 1000;
 const RESTART = new Error('Leaves saxes after an end tag that has emptied its stack');
 
 /** Reports a fault without building an Error, whose stack trace would cost more than the parsing. */
@@ -79,6 +82,7 @@ export class XmlParser {
   /** From the offsets and lines of saxes to the file's, which differ after a restart. */
   private offsetShift = 0;
   private lineShift = 0;
+  private restarts = 0;
   private fed = 0;
   /** Where the last node ended, and so where the next begins. */
   private mark = 0;
@@ -268,7 +272,10 @@ export class XmlParser {
     const unmatched = /^unmatched closing tag: (.{1,40})/.exec(message)?.[1]?.replace(/\.$/, '');
     if (unmatched !== undefined) {
       this.closing = 0;
-      this.report(`an end tag </${unmatched}> with no start tag`, this.line);
+      this.report(`an end tag </${unmatched}> with no start tag`, this.line, unmatched);
+      if (++this.restarts > FREE_RESTARTS + this.mark / CHARACTERS_PER_RESTART) {
+        throw this.malformed('end tags with no start tag throughout', this.line);
+      }
       throw RESTART;
     }
     this.close();
@@ -278,9 +285,9 @@ export class XmlParser {
     this.report(cause, this.line);
   }
 
-  private report(cause: string, line: number): void {
+  private report(cause: string, line: number, strayEndTag?: string): void {
     if (this.stack.length === 0 || !this.handler.fault) throw this.malformed(cause, line);
-    this.handler.fault(cause, line);
+    this.handler.fault(cause, line, strayEndTag);
   }
 
   private malformed(cause: string, line: number): InputError {

@@ -50,6 +50,8 @@ describe('faults', () => {
     ['<u>a\x0B</u>', 'a character that XML does not allow'],
     ['<u>R&D</u>', 'an "&" that starts no reference'],
     ['<u k="R&D">a</u>', 'an "&" that starts no reference'],
+    ['<u k=7>a</u>', 'unquoted attribute value'],
+    ['<s>a</s></u>', 'an end tag </u> with no start tag'],
     ['<u>&nbsp;</u>', 'an entity that the file does not define'],
     ['<u>1 < 2</u>', 'a "<" that starts no tag'],
     ['<u>a<br></u>', 'the <br> has no end tag'],
@@ -122,6 +124,7 @@ describe('limits', () => {
 
   it.each([
     ['<a>', /nested deeper than the limit of 256/],
+    ['</a>', /end tags with no start tag throughout/],
     ['<a/>', /one <u> is larger than the limit/],
     ['text', /longer than the limit/],
   ])('stops in an endless run of %s', async (part, message) => {

@@ -68,15 +68,15 @@ class Collector implements XmlHandler {
   private chosen: XmlElement | undefined;
   private current: XmlElement | undefined;
   private descendants = 0;
+  /** A fault in a start tag is found before its element opens. */
+  private earlyFault: string | undefined;
 
   constructor(
     private readonly fileName: string,
     private readonly choice: ElementChoice,
   ) {
     this.fault = choice.isLenient
-      ? (cause, line) => {
-          if (this.chosen) this.chosen.fault ??= `${cause}, on line ${line}`;
-        }
+      ? (cause, line, strayEndTag) => this.note(cause, line, strayEndTag)
       : undefined;
   }
 
@@ -95,10 +95,13 @@ class Collector implements XmlHandler {
     } else if (names.includes(element.local)) {
       this.chosen = this.current = element;
       this.descendants = 0;
+      element.fault = this.earlyFault;
     }
+    this.earlyFault = undefined;
   }
 
   close(element: XmlElement): void {
+    this.earlyFault = undefined;
     if (element === this.chosen) {
       this.finished.push(element);
       this.chosen = this.current = undefined;
@@ -106,12 +109,32 @@ class Collector implements XmlHandler {
   }
 
   text(text: string, _start: number, end: number): void {
+    this.earlyFault = undefined;
     if (!this.chosen || !this.current) return;
     this.checkSize(this.chosen, end, this.descendants);
     const { children } = this.current;
     const last = children.length > 0 ? children[children.length - 1] : undefined;
     if (typeof last === 'string') children[children.length - 1] = last + text;
     else children.push(text);
+  }
+
+  private note(cause: string, line: number, strayEndTag: string | undefined): void {
+    const fault = `${cause}, on line ${line}`;
+    if (this.chosen) this.chosen.fault ??= fault;
+    else if (strayEndTag === undefined) this.earlyFault ??= fault;
+    else if (this.choice.names.includes(strayEndTag)) {
+      // An element that has lost its start tag must still be counted.
+      const [name, place] = [strayEndTag, { line, start: 0, contentStart: 0, contentEnd: 0, end: 0 }];
+      this.finished.push({
+        name,
+        local: name,
+        attributes: {},
+        ...place,
+        parent: undefined,
+        children: [],
+        fault,
+      });
+    }
   }
 
   private checkRoot({ name, local, line }: XmlElement): void {
