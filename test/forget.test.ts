@@ -143,7 +143,8 @@ describe('forgetting a text', () => {
     await expect(importAs(app, 'Zoe Quill.tmx', secret('as Zoe Quill'))).rejects.toThrow('Zoe Quill');
     await importAs(app, 'other.tsv', secret('to ZOEQUILL'), { domain: 'valves' });
     const request = { domain: 'pumps', to: 'de', text: ['pump for Zoe Quill'] };
-    expect((await app.translate(request)).translations[0]!.match).toBe(1);
+    await app.translate(request);
+    expect(JSON.stringify(app.compute.translations.at(-1))).toContain('Pumpe FOR ZOE');
 
     const receipt = await forget(app, { text: 'ZOE quill' });
     expect(receipt.erased).toMatchObject({
@@ -159,7 +160,8 @@ describe('forgetting a text', () => {
     ]);
     expect(filesHolding(app.home, ['zoe ', ' quill'])).toEqual([]);
     expect(filesHolding(app.home, ['zoequill'])).not.toEqual([]);
-    expect((await app.translate(request)).translations[0]!.match).toBeUndefined();
+    await app.translate(request);
+    expect(JSON.stringify(app.compute.translations.at(-1))).not.toContain('Pumpe');
     expect(await forget(app, { text: 'Zoe Quill' })).toMatchObject({ found: false, complete: true });
   });
 

@@ -25,7 +25,10 @@ export function scriptsOf(language: string): string[] {
     const locale = new Intl.Locale(language);
     if (!locale.script && IN_EITHER_SCRIPT.includes(locale.language)) return ['Latin', 'Cyrillic'];
     const { script = '' } = locale.maximize();
-    return UNICODE_SCRIPTS[script] ?? (new RegExp(`\\p{sc=${script}}`, 'u') && [script]);
+    if (script in UNICODE_SCRIPTS) return UNICODE_SCRIPTS[script]!;
+    // Throws for a code that Unicode does not have.
+    RegExp(`\\p{sc=${script}}`, 'u');
+    return [script];
   } catch {
     return [];
   }
