@@ -55,3 +55,11 @@ test('refuses to write over its input, without languages, or nothing at all', as
   await expect(convert([path('a.tsv')], path('a.tsv/b.csv'), {})).rejects.toThrow('Cannot write');
   expect(list()).toEqual(['a.tsv', 'link.tsv', 'order.csv']);
 });
+
+test('never writes a forbidden term as a plain pair', async () => {
+  const { path, read } = folderWith({ 'a.csv': 'en,de,status\ntap,Hahn,\ntap,Kran,forbidden\n' });
+  await convert([path('a.csv')], path('a.tbx'), {});
+  expect(await convert([path('a.tbx')], path('two.tsv'), {})).toMatchObject({ skipped: { forbidden: 1 } });
+  await convert([path('a.tbx')], path('three.tsv'), { as: 'glossary' });
+  expect([read('two.tsv'), read('three.tsv')]).toEqual(['tap\tHahn\n', 'tap\tHahn\ntap\tKran\tforbidden\n']);
+});

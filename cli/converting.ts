@@ -29,6 +29,8 @@ export interface Conversion {
   examples: { file: string; line: number; id?: string; reason: string; detail: string }[];
 }
 
+type Omission = { reason: string; detail: string };
+
 const MAX_EXAMPLES = 100;
 
 /** Reads the inputs once, and writes a file for each target language. Bad input leaves no file behind. */
@@ -42,14 +44,29 @@ export async function convert(
   for (const input of inputs) await checkReadable(input);
   const shape = options.as ? shapeOf(options.as) : impliedShape(inputs, format, options);
   const to: ReadOptions['to'] = options.to?.join().toLowerCase() === 'all' ? 'all' : options.to;
-  const outputs = new Outputs(inputs, output, format, shape, to === 'all' || (to?.length ?? 0) > 1);
+  const isTwoColumns = format.name === 'tsv' && options.as === undefined;
+  const outputs = new Outputs(
+    inputs,
+    output,
+    format,
+    isTwoColumns && shape === 'terms' ? 'pairs' : shape,
+    to === 'all' || (to?.length ?? 0) > 1,
+  );
   await outputs.checkPlan();
   const conversion: Conversion = { read: 0, written: 0, outputs: outputs.files, skipped: {}, examples: [] };
   try {
     const reading = { ...readOptionsOf(options), shape, from: options.from, to };
     for await (const rows of readRows(inputs.map(localFile), reading)) {
       signal?.throwIfAborted();
-      await outputs.write(rows.filter((row) => tally(row, shape, conversion)));
+      await outputs.write(
+        rows.filter((row) =>
+          tally(
+            row,
+            row.skip ?? emptySide(row, shape) ?? (isTwoColumns ? lostStatus(row) : undefined),
+            conversion,
+          ),
+        ),
+      );
     }
     if (conversion.written === 0) throw nothingToWrite(conversion, shape);
     await outputs.finish();
@@ -69,9 +86,8 @@ function impliedShape(inputs: string[], output: Format, { format }: ConvertOptio
 }
 
 /** Counts a row, and says whether to write it. */
-function tally(row: FoundRow, shape: Shape, conversion: Conversion): boolean {
+function tally(row: FoundRow, skip: Omission | undefined, conversion: Conversion): boolean {
   conversion.read++;
-  const skip = row.skip ?? emptySide(row, shape);
   if (!skip) {
     conversion.written++;
     return true;
@@ -83,12 +99,21 @@ function tally(row: FoundRow, shape: Shape, conversion: Conversion): boolean {
   return false;
 }
 
-function emptySide(row: FoundRow, shape: Shape): { reason: 'empty'; detail: string } | undefined {
+function emptySide(row: FoundRow, shape: Shape): Omission | undefined {
   if (shape !== 'target' && withoutMarkers(row.source, row.sourceCodes).trim() === '')
     return { reason: 'empty', detail: 'the source has no text' };
   if (shape !== 'source' && withoutMarkers(row.target, row.targetCodes).trim() === '')
     return { reason: 'empty', detail: 'the target has no text' };
   return undefined;
+}
+
+/** In two plain columns a forbidden term would read as the one to use. */
+function lostStatus({ status }: FoundRow): Omission | undefined {
+  if (status !== 'forbidden') return undefined;
+  return {
+    reason: 'forbidden',
+    detail: 'two columns cannot mark a forbidden term; --as glossary adds a third',
+  };
 }
 
 function nothingToWrite({ read, examples }: Conversion, shape: Shape): InputError {

@@ -61,7 +61,7 @@ export function nulFault(name: string, line: number): InputError {
   );
 }
 
-export function countLineFeeds(text: string): number {
+function countLineFeeds(text: string): number {
   let count = 0;
   for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
   return count;

@@ -4,7 +4,7 @@ import { describeLimit, MAX_RECORD_LENGTH } from './limits.js';
 import type { InputFile } from './units.js';
 
 /** Far above any paragraph, and low enough that a file without line breaks is refused at once. */
-export const MAX_LINE_BYTES = 1024 * 1024;
+const MAX_LINE_LENGTH = 1024 * 1024;
 
 /**
  * The lines of a text, blank ones included, without their LF or CRLF. `name` is what error messages call the file.
@@ -17,7 +17,7 @@ export async function* readLines(
 ): AsyncIterable<string> {
   let number = 0;
   const text = decodeText({ name, read: () => bytes }, encoding);
-  for await (const lines of splitLines(text, name, /\r?\n/, MAX_LINE_BYTES)) {
+  for await (const lines of splitLines(text, name, /\r?\n/, MAX_LINE_LENGTH)) {
     for (const line of lines) {
       number++;
       if (line.includes('\0')) throw nulFault(name, number);

@@ -3,7 +3,7 @@ import { requireLanguage } from '../foundation/languages.js';
 import { withFullFirstBatch } from './batches.js';
 import { findSources, type Source } from './sources.js';
 import { UnitRows, type PlacedUnit } from './unit-rows.js';
-import type { FoundRow, InputFile, ReadOptions, Unit } from './units.js';
+import type { FoundRow, InputFile, ReadOptions } from './units.js';
 
 /** Units that are looked at before a file's languages are settled. */
 const SURVEYED_UNITS = 2000;
@@ -53,8 +53,7 @@ async function* readUnits(name: string, sources: Source[]): AsyncIterable<Placed
     }
     const faults = new FaultCount();
     for await (const units of source.read()) {
-      const placed = units as (Unit & { file?: string })[] as PlacedUnit[];
-      for (const unit of placed) unit.file ??= source.name;
+      const placed = units.map((unit) => Object.assign(unit, { file: unit.file ?? source.name }));
       faults.add(placed);
       isEmpty &&= placed.length === 0;
       yield placed;

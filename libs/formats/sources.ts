@@ -7,8 +7,10 @@ import { MAX_ARCHIVE_DEPTH } from './limits.js';
 import type { InputFile, ReadOptions, Unit } from './units.js';
 import { gunzipped } from './unpacking.js';
 
-/** One stream of units, or a file in an archive that is not read, with the reason. */
-export type Source = { name: string; read(): AsyncIterable<Unit[]> } | { name: string; unread: string };
+/** One stream of units (a sheet's name their own `file`), or a file that is not read, with the reason. */
+export type Source =
+  | { name: string; read(): AsyncIterable<(Unit & { file?: string })[]> }
+  | { name: string; unread: string };
 
 /** One of the user's files with all that it holds, or line-aligned files together. */
 export interface Input {
@@ -100,13 +102,14 @@ async function examineText(
       'or the language for line-aligned files (corpus.en, corpus.de)';
     return [{ name: file.name, unread }];
   }
+  const table = [sourceOf(file, formatNamed('tsv'), options)];
+  if (options.delimiter !== undefined || options.columns || options.shape === 'names') return table;
   if (isOneSided(options)) return [sourceOf(file, format, options)];
   const lines = (await readOpening(file, options.encoding))
     .split(/[\r\n]+/)
     .filter((line) => line.trim() !== '');
   const hasTabs = lines.filter((line) => line.includes('\t')).length * 2 >= lines.length;
-  const isTable = hasTabs || options.delimiter !== undefined || options.shape === 'names';
-  return isTable ? [sourceOf(file, formatNamed('tsv'), options)] : { file, ...named, mayBeTable: true };
+  return hasTabs ? table : { file, ...named, mayBeTable: true };
 }
 
 function joinSides(sides: Side[], options: ReadOptions, isUsersOrder: boolean): Source[] {

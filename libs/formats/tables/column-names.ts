@@ -73,10 +73,14 @@ export function nameOfColumn(cell: string, options: Pick<ReadOptions, 'from' | '
     if (!rest) return { side };
     const code = rest.replaceAll(' ', '-');
     const tag = canonicalLanguage(code);
-    // Only brackets tell `Target (id)`, which is Indonesian, from `Target ID`.
-    const isBracketed = /\([\w-]+\)$/.test(name);
+    // Attune's own spelling, for a code that is rare or reads as a word: `target (id)` is Indonesian.
+    const isBracketed = /^(?:source|target) \([\w-]+\)$/.test(name);
     const language =
-      tag && isBracketed ? tag : rest === 'id' ? undefined : (languageOfCode(code) ?? languageOfName(rest));
+      tag && isBracketed
+        ? tag
+        : /id$/i.test(name) && rest === 'id'
+          ? undefined
+          : (languageOfCode(code) ?? languageOfName(rest));
     if (language) return { side, language };
   }
   // `No` and `Ja` are words; codes come in one case.

@@ -71,9 +71,12 @@ describe.each([
 });
 
 describe('headers', () => {
-  test.each(['German\tDeutsch', 'No\tNe', 'Source\tQuelle', 'Text\tText'])('%j is a pair', async (row) => {
-    expect(await tsv(`${row}\nTea\tTee\n`)).toEqual([row.replace('\t', '='), 'Tea=Tee']);
-  });
+  test.each(['German\tDeutsch', 'No\tNe', 'no\tne', 'Source\tQuelle', 'Text\tText'])(
+    '%j is a pair',
+    async (row) => {
+      expect(await tsv(`${row}\nTea\tTee\n`)).toEqual([row.replace('\t', '='), 'Tea=Tee']);
+    },
+  );
 
   test('give ids, notes, dates and the languages of each row', async () => {
     const content =
@@ -100,6 +103,20 @@ describe('headers', () => {
   test.each([[['C', 'A']], [['3', '1']], [['old', 'new']]])('--columns %j', async (columns) => {
     const header = columns[0] === 'old' ? 'New,Who,Old\n' : '';
     expect(await csv(`${header}Tee,Ann,Tea\n`, { columns })).toEqual(['Tea=Tee']);
+  });
+
+  test('a space after each comma is no part of the text', async () => {
+    expect(await csv('en, de\nTea, Tee\nYes, "Ja, gern"\n"No","Nein"\n')).toEqual([
+      'Tea=Tee',
+      'Yes=Ja, gern',
+      'No=Nein',
+    ]);
+  });
+
+  test('a glossary with an unknown column is not taken for a list of names', async () => {
+    await expect(csv('Term,Benennung,Status\ntap,Hahn,\n', { shape: 'terms' })).rejects.toThrow(
+      '"Benennung" holds translations',
+    );
   });
 
   test('a list of one column keeps its commas', async () => {

@@ -61,9 +61,9 @@ function sample(name: string, opening: string, dialect: Dialect): TableRecord[] 
 function dialectOf(name: string, opening: string, delimiter: string): Dialect {
   const plain = { delimiter, isQuoted: true };
   if (delimiter === '\t') return plain;
-  const rows = sample(name, opening, plain).filter(({ cells }) => (cells[1] ?? '') !== '');
-  const padded = rows.filter(({ cells, wrapped }) => cells[1]!.startsWith(' ') && !wrapped?.includes(1));
-  return { ...plain, isPadded: padded.length * 2 > rows.length };
+  const bare = sample(name, opening, plain).filter(({ cells, wrapped }) => cells[1] && !wrapped?.includes(1));
+  const padded = bare.filter(({ cells }) => cells[1]!.startsWith(' '));
+  return { ...plain, isPadded: padded.length * 2 > bare.length };
 }
 
 /** The delimiter under which a header appears, else the one that cuts most rows into the same number of cells. */

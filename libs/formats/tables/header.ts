@@ -86,7 +86,9 @@ function namesOneSide({ record, names, texts }: Header, options: ReadOptions): b
   if (texts.length !== 1) return false;
   const { side, language } = names[texts[0]!]!;
   const others = names.filter((_, at) => at !== texts[0] && !isBlank(record.cells[at]));
-  if (others.length > 0) return others.some((name) => name.detail);
+  // `no` beside `ne` is a pair, though it could be a number and Nepali.
+  const isStrayCode = !side && options.from !== undefined && !isWanted(language!, options);
+  if (others.length > 0) return !isStrayCode && others.some((name) => name.detail);
   return (
     side !== undefined || isWanted(language!, options) || languageOnly(record.cells[texts[0]!]!, options)
   );

@@ -32,7 +32,10 @@ export function findLayout(name: string, rows: readonly TableRecord[], options: 
       : plainLayout(name, records, options);
   const body = records.filter(({ line }) => line >= (layout.header?.line ?? 0));
   const used = [...layout.texts.map(({ column }) => column), ...Object.values(layout.details)];
-  layout.width = Math.max(layout.header?.cells.length ?? usualWidth(body), Math.max(...used) + 1);
+  layout.width = Math.max(
+    layout.header?.cells.length ?? layout.width ?? usualWidth(body),
+    Math.max(...used) + 1,
+  );
   // Every row may have more cells than the header has names, but a few that do have a delimiter in a text.
   if (layout.header && body.length > 4) layout.width = Math.max(layout.width, usualWidth(body));
   if (options.shape !== 'pairs' || layout.texts.length > 1) return layout;
@@ -53,6 +56,13 @@ export function namedLayout(name: string, { record, names, texts }: Header, { sh
         'Name the source and target columns with --columns, as in --columns A,C.',
     );
   }
+  const unknown = record.cells.filter((cell, at) => !isBlank(cell) && Object.keys(names[at]!).length === 0);
+  if (shape === 'terms' && texts.length === 1 && unknown.length > 0) {
+    throw new InputError(
+      `${name}, line ${record.line}: it is not clear whether ${listCells(unknown)} holds translations. ` +
+        'Name the source and target columns with --columns, or read a list of names --as do-not-translate.',
+    );
+  }
   const columns = texts.map((column) => ({ column, language: names[column]!.language }));
   return { texts: columns, details: detailsOf(names, texts), header: record };
 }
@@ -66,7 +76,8 @@ function detailsOf(names: Header['names'], texts: number[]): Layout['details'] {
 
 /** With no header, the text columns are those left when ids, statuses and occasional notes are set aside. */
 function plainLayout(name: string, records: readonly TableRecord[], { shape }: ReadOptions): Layout {
-  const width = usualWidth(records);
+  const isList = records.filter(({ cells }) => cells.length === 1).length * 2 > records.length;
+  const width = isList && (shape === 'source' || shape === 'target') ? 1 : usualWidth(records);
   const rows = records.filter(({ cells }) => cells.length >= width);
   const filled = (column: number) =>
     rows.map(({ cells }) => cells[column]!.trim()).filter((cell) => cell !== '');
@@ -97,7 +108,7 @@ function plainLayout(name: string, records: readonly TableRecord[], { shape }: R
   if (shape === 'pairs' && texts.length === 1 && width > 1)
     texts = texts[0] === 0 ? [0, 1] : [texts[0]! - 1, texts[0]!];
   if (shape === 'terms' && texts.length === 2 && texts[1] === width - 1) details.status ??= width;
-  return { texts: texts.map((column) => ({ column })), details };
+  return { texts: texts.map((column) => ({ column })), details, width };
 }
 
 /** The user's columns are the source and then each language of `to`, whatever a header calls them. */

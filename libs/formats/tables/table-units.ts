@@ -82,9 +82,14 @@ function asTerms(unit: Unit, cells: string[], { details }: Layout): Unit {
   const variants = unit.variants.map((variant) => ({ ...variant, status }));
   if (status === 'keep') for (const variant of variants) if (isBlank(variant.text)) variant.text = name;
   // A column for synonyms is mostly empty.
-  const isSynonym = ({ language }: Variant, at: number) =>
-    variants.findIndex((other, place) => other.language === language && (language || place > 0)) < at;
-  return { ...unit, variants: variants.filter((each, at) => !isBlank(each.text) || !isSynonym(each, at)) };
+  const seen = new Set<string>();
+  const isNeeded = ({ language, text }: Variant, at: number) => {
+    const side = language ?? (at === 0 ? 'source' : 'target');
+    const isFirst = !seen.has(side);
+    seen.add(side);
+    return isFirst || !isBlank(text);
+  };
+  return { ...unit, variants: variants.filter(isNeeded) };
 }
 
 function malformed(detail: string): Skip {

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { InputError } from '../../foundation/errors.js';
-import { describeLimit, MAX_COLUMNS, MAX_HELD_BYTES } from '../limits.js';
+import { describeLimit, MAX_COLUMNS, MAX_HELD_BYTES, MAX_ZIP_ENTRIES } from '../limits.js';
 import { columnNumber } from '../tables/layout.js';
 import { isBlank, type TableRecord } from '../tables/records.js';
 import type { InputFile } from '../units.js';
-import { damaged } from '../unpacking.js';
+import { countUnpacked, damaged } from '../unpacking.js';
 import { childNamed, childrenNamed, textOf } from '../xml/elements.js';
 import type { XmlElement } from '../xml/parser.js';
 import { readElements } from '../xml/read.js';
@@ -38,6 +38,7 @@ export async function openWorkbook(file: InputFile): Promise<Sheet[]> {
     if (relation && relation.type !== 'worksheet') return [];
     const sheet = relation && part(relation.path);
     if (!sheet) throw damaged(file.name, `the sheet ${JSON.stringify(name)} is missing`);
+    parts.delete(sheet.path.toLowerCase());
     return [{ name, isHidden: state !== 'visible', records: () => readRecords(sheet, shared) }];
   });
 }
@@ -46,8 +47,8 @@ async function allElements(file: InputFile, name: string): Promise<XmlElement[]>
   const all: XmlElement[] = [];
   for await (const elements of readElements(file, { names: [name] })) {
     for (const element of elements) all.push(element);
-    if (all.length > MAX_COLUMNS)
-      throw new InputError(`${file.name} lists more than ${MAX_COLUMNS} sheets. Split the workbook.`);
+    if (all.length > MAX_ZIP_ENTRIES)
+      throw new InputError(`${file.name} lists more than ${MAX_ZIP_ENTRIES} sheets. Split the workbook.`);
   }
   return all;
 }
@@ -84,13 +85,16 @@ function richText(item: XmlElement): string {
 }
 
 async function* readRecords(sheet: InputFile, shared: string[]): AsyncIterable<TableRecord[]> {
-  let line = 0;
+  let [line, length] = [0, 0];
   for await (const rows of readElements(sheet, { names: ['row'] })) {
     const records: TableRecord[] = [];
     for (const row of rows) {
       const stated = Number(row.attributes.r);
       line = Number.isInteger(stated) && stated > line ? stated : line + 1;
       const record = recordOf(row, line, shared);
+      // One shared text may stand in any number of cells.
+      for (const cell of record.cells) length += cell.length;
+      countUnpacked(sheet, sheet.size!, length - sheet.size!);
       if (record.faults || !record.cells.every(isBlank)) records.push(record);
     }
     yield records;
