@@ -176,7 +176,7 @@ describe('the glossary', () => {
         { source: 'Fill one tank, then the other tank.', target: 'Füllen Sie einen Tank, dann den anderen.' },
         wrong,
         { source: 'Check the valves of both tanks.', target: 'Prüfen Sie die Ventile beider Behälter.' },
-        { source: 'Press the button.', target: 'Drücken Sie den Knopf.' },
+        { source: 'Press the button {valve}.', target: 'Drücken Sie den Knopf {valve}.' },
       ],
     });
     await addTerms(app, [

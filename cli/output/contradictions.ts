@@ -29,9 +29,10 @@ export function formatAgreement({ checkedPairs, totalPairs, uses, followed }: Co
 }
 
 function formatContradiction({ source, terms, pairs, contradicting, example }: Contradiction): string {
+  const rules = [...new Set(terms.map(formatRule))].join(', ');
   const counts = `${formatCount(contradicting)} of ${formatCount(pairs)}`;
   return [
-    `  ${source} (${terms.map(formatRule).join(', ')}): contradicted by ${counts}`,
+    `  ${source} (${rules}): contradicted by ${counts}`,
     `      ${shortened(example.source)}`,
     `      ${shortened(example.target)}`,
   ]
