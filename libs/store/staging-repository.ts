@@ -1,22 +1,23 @@
 import type { CompiledQuery } from 'kysely';
 import type { DropReason } from '../contracts/drop-reasons.js';
 import { isTermRole, type Role } from '../contracts/roles.js';
-import type { Row } from '../formats/units.js';
-import { pairHash, sourceHash } from './hashes.js';
+import type { FoundRow } from '../formats/units.js';
 import { detailsOf, inChunks } from './rows.js';
 import { StagedLot, type Lot } from './staging-lot.js';
 import { StagedSegments } from './staging-segments.js';
 import { StagedTerms } from './staging-terms.js';
 import type { Database, Tables } from './tables.js';
 
+/** Why a row is dropped, or else the hashes that it is compared by. */
+export type Verdict = { reason: DropReason; detail: string } | { sourceHash: string; pairHash: string };
+
 export interface StagedRow {
   /** Counted from 1 across all files of the import. */
   position: number;
   lot: number;
   part: number;
-  line: number;
-  row: Row;
-  drop: { reason: DropReason; detail: string } | undefined;
+  row: FoundRow;
+  verdict: Verdict;
 }
 
 const NUMBER_COLUMNS = ['lot', 'part', 'line'] as const;
@@ -95,20 +96,20 @@ export class StagingRepository {
 }
 
 /** The fields are in the order of `COLUMNS`. */
-function toRecord({ position, lot, part, line, row, drop }: StagedRow): Tables['staged_rows'] {
+function toRecord({ position, lot, part, row, verdict }: StagedRow): Tables['staged_rows'] {
+  const isDropped = 'reason' in verdict;
   return {
     position,
     lot,
     part,
-    line,
-    dropped: drop?.reason ?? null,
+    line: row.line,
+    dropped: isDropped ? verdict.reason : null,
     split: null,
-    // Target text has no source, and is compared by its own words.
-    source_hash: drop ? '' : sourceHash(row.source || row.target),
-    pair_hash: drop ? '' : pairHash(row),
+    source_hash: isDropped ? '' : verdict.sourceHash,
+    pair_hash: isDropped ? '' : verdict.pairHash,
     changed_at: row.changedAt ?? null,
     status: row.status ?? null,
-    detail: drop?.detail ?? null,
+    detail: isDropped ? verdict.detail : null,
     details: detailsOf(row),
     source: row.source,
     target: row.target,

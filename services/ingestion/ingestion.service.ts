@@ -1,5 +1,6 @@
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import type { DirectionImport, FileImport, ImportRequest } from '../../libs/contracts/corpora.js';
+import type { Role } from '../../libs/contracts/roles.js';
 import { checkTrainable } from '../../libs/contracts/trainable.js';
 import { InputError } from '../../libs/foundation/errors.js';
 import type { Attempt } from '../../libs/platform/attempt.js';
@@ -18,7 +19,8 @@ import { ImportLanguages, sameLanguages } from './import-languages.js';
 import { checkSameBase, ImportModels } from './import-models.js';
 import { Intake } from './intake.js';
 import { Publication, type ImportStamp } from './publish.js';
-import { isCheckedByModel } from './row-check.js';
+
+const MODEL_CHECKED_ROLES: readonly Role[] = ['pairs', 'general'];
 
 /** A direction whose staged rows have been through every check that needs no lock. */
 type Ready = Destination & NewDirection & Pick<DirectionImport, 'unchecked'>;
@@ -97,7 +99,9 @@ export class IngestionService implements TaskHandler, OnModuleInit {
     { stored, keep, attempt }: { stored?: Direction; keep: ImportRequest['keep']; attempt: Attempt },
   ): Promise<DirectionImport['unchecked']> {
     for (const { number, role } of direction.lots) await staging.lot(number, role).dropDuplicates();
-    const checked = direction.lots.filter(({ role }) => isCheckedByModel(role, keep));
+    const checked = direction.lots.filter(
+      ({ role }) => MODEL_CHECKED_ROLES.includes(role) && !keep.includes('misaligned'),
+    );
     // The model is slow, so it sees only what is new.
     if (stored)
       for (const { number, role } of checked)

@@ -1,38 +1,28 @@
 import type { ImportFile, ImportRequest } from '../../libs/contracts/corpora.js';
 import { isTermRole, shapeOf, type Role } from '../../libs/contracts/roles.js';
-import { formatNamed, formatOfName } from '../../libs/formats/catalogue.js';
+import { withoutMarkers } from '../../libs/formats/markers.js';
 import { readRows } from '../../libs/formats/read.js';
-import type { FoundRow, InputFile, Skip } from '../../libs/formats/units.js';
+import type { FoundRow, Skip } from '../../libs/formats/units.js';
 import { InputError } from '../../libs/foundation/errors.js';
 import type { Languages } from '../../libs/foundation/pairs.js';
 import type { Supervision } from '../../libs/foundation/progress.js';
 import type { Uploads } from '../../libs/platform/uploads.js';
-import { textHash } from '../../libs/store/hashes.js';
 import type { StagedRow, StagingRepository } from '../../libs/store/staging-repository.js';
+import { corpusOf, isMisplacedTermbase, readTogether, watched } from './import-files.js';
 import type { ImportLanguages } from './import-languages.js';
-import { RowCheck } from './row-check.js';
+import { startInspection, type Inspection } from './inspection.js';
+import { directionKey } from './inspector.js';
 
-/** Rows are staged when this much text has gathered. */
-const BATCH_CHARACTERS = 1_000_000;
-const BATCH_ROWS = 1000;
+/** Small, so that few rows live long enough to reach V8's old generation, where they would linger. */
+const BATCH_ROWS = 250;
+const BATCH_CHARACTERS = 500_000;
+/** Batches that may await their inspection while the next ones are read. */
+const BATCHES_AHEAD = 4;
 
 const TERMBASE: Skip = {
   reason: 'notTranslatable',
   detail: 'it is a termbase, which goes in with --as glossary',
 };
-
-/** Files with two languages go first, so that those which name none can follow them. */
-const READING_ORDER: readonly Role[] = [
-  'pairs',
-  'test',
-  'corrections',
-  'general',
-  'general-test',
-  'glossary',
-  'target-text',
-  'pool',
-  'do-not-translate',
-];
 
 /** The rows that one file gave in one direction. */
 export interface Part {
@@ -59,14 +49,20 @@ export interface IntakeLot {
   parts: Part[];
 }
 
-/** Reads the files of one import, checks each row, and stages it whatever its fate. */
+/** Rows of one file. */
+interface FileBatch {
+  file: string;
+  rows: FoundRow[];
+  endsFile: boolean;
+}
+
+/** Reads the files of one import, has each row inspected, and stages it whatever its fate. */
 export class Intake {
   readonly lots: IntakeLot[] = [];
-  readonly parts: Part[] = [];
   lastPosition = 0;
-  /** Of the file that is being read, by direction. */
-  readonly #open = new Map<string, { part: Part; check: RowCheck }>();
-  #file: { name: string; isTermbase: boolean } | undefined;
+  #parts = 0;
+  /** Of the file that is being staged, by direction. */
+  readonly #open = new Map<string, Part>();
 
   constructor(
     private readonly request: ImportRequest,
@@ -79,66 +75,81 @@ export class Intake {
     if (termbase)
       throw new InputError(`Cannot import ${termbase.name} as ${termbase.role}: ${TERMBASE.detail}.`);
     const inputs = watched(this.request.files, uploads, supervision);
-    for (const files of readTogether(this.request.files)) {
-      const { name: _name, upload: _upload, role, ...options } = files[0]!;
-      const shape = shapeOf(role);
-      const seen = this.lots.flatMap(({ languages, usable }) => (languages && usable > 0 ? [languages] : []));
-      const found = readRows(
-        files.map((file) => inputs.get(file)!),
-        { ...options, shape, ...this.languages.toRead(shape, seen) },
-      );
-      await this.#stage(found, files, supervision.signal);
-    }
-  }
-
-  async #stage(found: AsyncIterable<FoundRow[]>, files: ImportFile[], signal: AbortSignal): Promise<void> {
-    const batch: StagedRow[] = [];
-    let characters = 0;
-    for await (const rows of found) {
-      signal.throwIfAborted();
-      for (const row of rows) {
-        batch.push(this.#take(row, files));
-        characters += row.source.length + row.target.length;
-        if (characters < BATCH_CHARACTERS && batch.length < BATCH_ROWS) continue;
-        await this.staging.add(batch.splice(0));
-        characters = 0;
+    const inspection = startInspection(this.request.files.reduce((sum, { upload }) => sum + upload.bytes, 0));
+    try {
+      for (const files of readTogether(this.request.files)) {
+        const { name: _name, upload: _upload, role, ...options } = files[0]!;
+        const shape = shapeOf(role);
+        const seen = this.lots.flatMap(({ languages, usable }) =>
+          languages && usable > 0 ? [languages] : [],
+        );
+        const found = readRows(
+          files.map((file) => inputs.get(file)!),
+          { ...options, shape, ...this.languages.toRead(shape, seen) },
+        );
+        const sent: FileBatch[] = [];
+        for await (const batch of inBatches(found)) {
+          supervision.signal.throwIfAborted();
+          sent.push(this.#send(batch, files[0]!, inspection));
+          if (sent.length > BATCHES_AHEAD) await this.#stage(sent.shift()!, files, inspection);
+        }
+        for (const batch of sent) await this.#stage(batch, files, inspection);
       }
+    } finally {
+      await inspection.close();
     }
-    await this.staging.add(batch);
-    this.#closeFile();
   }
 
-  #take(found: FoundRow, files: ImportFile[]): StagedRow {
-    const { file, from, to, line } = found;
-    if (file !== this.#file?.name) {
-      this.#closeFile();
-      this.#file = { name: file, isTermbase: isMisplacedTermbase(file, files[0]!) };
-    }
-    if (this.#file.isTermbase) found.skip = TERMBASE;
-    const languages = from !== undefined && to !== undefined ? { from, to } : undefined;
-    if (!languages && !found.skip) throw this.languages.unnamed(file);
-    const key = languages ? `${from} ${to}` : '';
-    if (!this.#open.has(key)) {
-      const part = this.#newPart(file, languages, files);
-      this.#open.set(key, { part, check: new RowCheck(part.lot.role, languages, this.request.keep) });
-    }
-    const { part, check } = this.#open.get(key)!;
-    const { row, drop } = check.check(found);
-    if (!drop) part.lot.usable++;
-    part.last = ++this.lastPosition;
-    return { position: part.last, lot: part.lot.number, part: part.number, line, row, drop };
+  /** Returns the batch as it is to be stored. */
+  #send({ file, rows: found, endsFile }: FileBatch, given: ImportFile, inspection: Inspection): FileBatch {
+    const { role } = given;
+    let rows = isTermRole(role) ? found.map((row) => (row.skip ? row : asTerm(row))) : found;
+    if (isMisplacedTermbase(file, given)) rows = rows.map((row) => ({ ...row, skip: TERMBASE }));
+    if (rows.some((row) => !row.skip && !(row.from && row.to))) throw this.languages.unnamed(file);
+    inspection.send({ role, keep: this.request.keep, rows, endsFile });
+    return { file, rows, endsFile };
   }
 
-  #newPart(file: string, languages: Languages | undefined, files: ImportFile[]): Part {
+  async #stage(
+    { file, rows, endsFile }: FileBatch,
+    files: ImportFile[],
+    inspection: Inspection,
+  ): Promise<void> {
+    const { verdicts, notes } = await inspection.receive();
+    const staged = rows.map((row, index): StagedRow => {
+      const part = this.#open.get(directionKey(row)) ?? this.#openPart(row, files);
+      const verdict = verdicts[index]!;
+      if (!('reason' in verdict)) part.lot.usable++;
+      part.last = ++this.lastPosition;
+      return { position: part.last, lot: part.lot.number, part: part.number, row, verdict };
+    });
+    await this.staging.add(staged);
+    for (const [key, found] of notes) {
+      const fatal = found.find(({ isFatal }) => isFatal);
+      if (fatal) throw new InputError(`${file} was not imported. ${fatal.message}`);
+      this.#open.get(key)!.notes = found.map(({ message }) => message);
+    }
+    if (endsFile) this.#open.clear();
+  }
+
+  #openPart(row: FoundRow, files: ImportFile[]): Part {
+    const { file, from, to } = row;
     const { role } = files[0]!;
-    let lot = this.lots.find(
-      (one) =>
-        one.role === role && one.languages?.from === languages?.from && one.languages?.to === languages?.to,
-    );
-    if (!lot) this.lots.push((lot = { number: this.lots.length, role, languages, usable: 0, parts: [] }));
+    const key = directionKey(row);
+    let lot = this.lots.find((one) => one.role === role && directionKey(one.languages ?? {}) === key);
+    if (!lot) {
+      lot = {
+        number: this.lots.length,
+        role,
+        languages: from && to ? { from, to } : undefined,
+        usable: 0,
+        parts: [],
+      };
+      this.lots.push(lot);
+    }
     const first = this.lastPosition + 1;
     const part = {
-      number: this.parts.length,
+      number: this.#parts++,
       lot,
       file,
       corpus: corpusOf(file, files),
@@ -146,82 +157,46 @@ export class Intake {
       last: first,
       notes: [],
     };
-    this.parts.push(part);
     lot.parts.push(part);
+    this.#open.set(key, part);
     return part;
   }
-
-  #closeFile(): void {
-    for (const { part, check } of this.#open.values()) {
-      const notes = check.notes();
-      const fatal = notes.find(({ isFatal }) => isFatal);
-      if (fatal) throw new InputError(`${part.file} was not imported. ${fatal.message}`);
-      part.notes = notes.map(({ message }) => message);
-    }
-    this.#open.clear();
-    this.#file = undefined;
-  }
 }
 
-/** The files in groups of one role and the same options. */
-function readTogether(files: readonly ImportFile[]): Iterable<ImportFile[]> {
-  const groups = new Map<string, ImportFile[]>();
-  for (const file of files.toSorted(
-    (a, b) => READING_ORDER.indexOf(a.role) - READING_ORDER.indexOf(b.role),
-  )) {
-    const key = readingOf(file);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)!.push(file);
-  }
-  return groups.values();
-}
-
-function readingOf({ role, format, encoding, delimiter, columns, sheet, unwrap }: ImportFile): string {
-  return JSON.stringify([role, format, encoding, delimiter, columns, sheet, unwrap]);
-}
-
-/** `place` is a file's name, perhaps with a path or a sheet after it, or the names of line-aligned files. */
-function corpusOf(place: string, files: readonly ImportFile[]): Part['corpus'] {
-  const sides = place.split(' + ').flatMap((side) => files.find(({ name }) => name === side) ?? []);
-  const isAligned = sides.map(({ name }) => name).join(' + ') === place;
-  const longest = (first: ImportFile, second: ImportFile) =>
-    second.name.length > first.name.length ? second : first;
-  const owners = isAligned ? sides : [files.filter(({ name }) => place.startsWith(name)).reduce(longest)];
-  return {
-    name: owners.map(({ name }) => name).join(' + '),
-    digest: textHash(owners.map((file) => file.upload.digest + readingOf(file)).join()),
-  };
-}
-
-/** As pairs, a termbase would teach its forbidden terms along with the others. */
-function isMisplacedTermbase(name: string, { role, format }: ImportFile): boolean {
-  return (
-    !isTermRole(role) && (format === undefined ? formatOfName(name) : formatNamed(format))?.name === 'tbx'
-  );
-}
-
-/** Files that report how far they have been read. A reader may go over one twice, or start at its end. */
-function watched(
-  files: readonly ImportFile[],
-  uploads: Uploads,
-  { signal, onProgress }: Required<Supervision>,
-): Map<ImportFile, InputFile> {
-  const total = files.reduce((sum, { upload }) => sum + upload.bytes, 0);
-  let done = 0;
-  const watch = (input: InputFile): InputFile => {
-    let counted = 0;
-    async function* read(range?: { start: number; end: number }): AsyncIterable<Uint8Array> {
-      let passed = range ? counted : 0;
-      for await (const chunk of input.read(range)) {
-        signal.throwIfAborted();
-        passed = Math.min(passed + chunk.length, input.size!);
-        done += Math.max(0, passed - counted);
-        counted = Math.max(counted, passed);
-        onProgress({ stage: 'Reading', done, total, unit: 'bytes' });
-        yield chunk;
+async function* inBatches(found: AsyncIterable<FoundRow[]>): AsyncIterable<FileBatch> {
+  let rows: FoundRow[] = [];
+  let characters = 0;
+  for await (const page of found) {
+    for (const row of page) {
+      const file = rows[0]?.file ?? row.file;
+      if (file !== row.file || rows.length === BATCH_ROWS || characters >= BATCH_CHARACTERS) {
+        yield { file, rows, endsFile: file !== row.file };
+        [rows, characters] = [[], 0];
       }
+      rows.push(row);
+      characters += row.source.length + row.target.length;
     }
-    return { ...input, read };
+  }
+  if (rows[0]) yield { file: rows[0].file, rows, endsFile: true };
+}
+
+/** A term is matched by its words, so inline codes and stray spaces are no part of it. */
+function asTerm({
+  sourceCodes,
+  targetCodes,
+  changedAt: _changedAt,
+  status = 'preferred',
+  ...row
+}: FoundRow): FoundRow {
+  const source = tidy(withoutMarkers(row.source, sourceCodes));
+  return {
+    ...row,
+    source,
+    target: status === 'keep' ? source : tidy(withoutMarkers(row.target, targetCodes)),
+    status,
   };
-  return new Map(files.map((file) => [file, watch(uploads.open(file.upload, file.name))]));
+}
+
+function tidy(text: string): string {
+  return text.replaceAll(/\s+/g, ' ').trim();
 }
