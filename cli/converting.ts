@@ -199,8 +199,9 @@ class Outputs {
   /** `out.tmx.gz` becomes `out.de.tmx.gz` where there are several targets. */
   private pathFor({ file, from, to }: FoundRow): string {
     if ((this.format.namesLanguages && !(from && to)) || (this.isOneForEach && !to)) {
+      const missing = [!from && '--from', !to && '--to'].filter(Boolean).join(' and ');
       throw new InputError(
-        `${file} does not say which languages it holds, and ${this.path} needs them. Give --from and --to.`,
+        `${file} does not name both of its languages, and ${this.path} needs them. Give ${missing}.`,
       );
     }
     return this.isOneForEach ? this.path.replace(/(?:\.[^./\\]+(?:\.gz|\.zip)?)?$/i, `.${to}$&`) : this.path;
