@@ -72,10 +72,11 @@ describe('bad input', () => {
 
   it.each([
     ['adapt missing\x1b[2J.tsv --domain d', /Cannot read missing\\u001b\[2J\.tsv: there is no such file/],
-    ['export --domain d --as pairs -o pairs.xlsx', /tab-separated text.*End the name in \.tsv/],
+    ['import pairs.tsv --domain d --as pairs --dropped out.tmx', /out\.tmx could not hold the reasons/],
+    ['import pairs.tsv --domain d --as pairs --keep typo', /no rule typo.*lengthRatio/],
     ['adapt pairs.tsv', /required option '--domain/],
     ['adapt pairs.tsv --domain d --recipe typo.json', /typo\.json is no valid recipe.*"epoch".*epochs/],
-    ['adapt one-column.tsv --domain d --from en --to fr', /one-column\.tsv, line 1: found one column/],
+    ['adapt one-column.tsv --domain d --from en --to fr', /one-column\.tsv.*one column/],
     ['adapt few.tsv --domain d --from en --to fr', /Too few pairs to train/],
     ['translate --model google-t5/t5-small --from fr --to en', /cannot translate fr to en/],
   ])('ends %j with code 2 and a message', async (command, message) => {

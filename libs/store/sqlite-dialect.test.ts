@@ -47,6 +47,32 @@ describe('writes', () => {
     expect(await values(open(path))).toEqual(['first', 'waited', 'later']);
   });
 
+  it('lets a temporary table be written while another holds the lock, and commits what follows', async () => {
+    const { database, path } = await create();
+    await open(path)
+      .withTables<{ own: { value: unknown } }>()
+      .connection()
+      .execute(async (other) => {
+        await other.schema.createTable('own').temporary().addColumn('value', 'integer').execute();
+        await database.transaction().execute(async (transaction) => {
+          await insert(transaction, 1);
+          for (const value of [2, 3]) await other.insertInto('own').values({ value }).execute();
+          await other
+            .updateTable('own')
+            .set({ value: 4 })
+            .where('value', '=', 3)
+            .where('value', 'not in', other.selectFrom('cells').select('value'))
+            .execute();
+        });
+        await other
+          .insertInto('cells')
+          .columns(['value'])
+          .expression(other.selectFrom('own').select('value'))
+          .execute();
+      });
+    expect(await values(database)).toEqual([1, 2, 4]);
+  });
+
   it('keeps a transaction from readers without making them wait, and rolls it back on an error', async () => {
     const { database } = await create();
     const work = database.transaction().execute(async (transaction) => {

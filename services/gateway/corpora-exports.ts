@@ -1,3 +1,5 @@
+import { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { Injectable } from '@nestjs/common';
 import type { DroppedRequest, ExportRequest } from '../../libs/contracts/corpora.js';
 import { isTermRole, shapeOf } from '../../libs/contracts/roles.js';
@@ -27,12 +29,14 @@ export class CorporaExports {
         `TBX holds terms, so it suits --as glossary, not --as ${role}. End the name in .tmx.`,
       );
     }
-    const rows = imports.corpora.rows(id, role, await segments.lastPosition(id));
-    return {
-      rows: await imports.corpora.count(id, role),
-      mediaType: mediaTypeOf(name, format),
-      content: await started(writerFor(name, format)(rows, { from, to, shape: shapeOf(role) })),
-    };
+    const lastPosition = await segments.lastPosition(id);
+    const write = () =>
+      writerFor(name, format)(imports.corpora.rows(id, role, lastPosition), {
+        from,
+        to,
+        shape: shapeOf(role),
+      });
+    return exportOf(await imports.corpora.count(id, role), { name, format }, write);
   }
 
   async droppedBy(importId: string, request: DroppedRequest): Promise<Export> {
@@ -42,18 +46,19 @@ export class CorporaExports {
 
   async #dropped(scope: DroppedScope, { name, format }: DroppedRequest): Promise<Export> {
     const { corpora } = this.store.imports;
-    const content = droppedWriterFor(name, format)(corpora.droppedRows(scope));
-    return { rows: await corpora.countDropped(scope), mediaType: mediaTypeOf(name, format), content };
+    const writer = droppedWriterFor(name, format);
+    return exportOf(await corpora.countDropped(scope), { name, format }, () =>
+      writer(corpora.droppedRows(scope)),
+    );
   }
 }
 
-/** Takes the first chunk, so that a writer's refusal of the set is the answer, and not a broken download. */
-async function started<Chunk>(content: AsyncIterable<Chunk>): Promise<AsyncIterable<Chunk>> {
-  const iterator = content[Symbol.asyncIterator]();
-  const first = await iterator.next();
-  return (async function* () {
-    if (first.done) return;
-    yield first.value;
-    yield* { [Symbol.asyncIterator]: () => iterator };
-  })();
+async function exportOf(
+  rows: number,
+  { name, format }: DroppedRequest,
+  write: () => Export['content'],
+): Promise<Export> {
+  // A workbook may refuse any row, and a download that has begun cannot say why it ends. So it is tried first.
+  if (outputFormatOf(name, format).name === 'xlsx') await finished(Readable.from(write()).resume());
+  return { rows, mediaType: mediaTypeOf(name, format), content: write() };
 }

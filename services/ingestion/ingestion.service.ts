@@ -57,9 +57,10 @@ export class IngestionService implements TaskHandler, OnModuleInit {
     const { request } = await this.store.imports.get(attempt.task.operationId);
     try {
       await this.store.withStaging((store) => this.#import(store, request, attempt));
-    } finally {
+    } catch (error) {
       // After an abort the files are for whoever takes the task next.
-      if (!attempt.signal.aborted) for (const { upload } of request.files) await this.uploads.remove(upload);
+      if (!attempt.signal.aborted) await this.#removeUploads(request);
+      throw error;
     }
   }
 
@@ -90,7 +91,15 @@ export class IngestionService implements TaskHandler, OnModuleInit {
       importedAt: now(),
       lastPosition: intake.lastPosition,
     };
-    await attempt.complete((transaction) => storeAll(transaction, ready, request, stamp), store);
+    await attempt.complete(async (transaction) => {
+      await storeAll(transaction, ready, request, stamp);
+      // Before the commit, so that whoever sees the result finds no copy of the files.
+      await this.#removeUploads(request);
+    }, store);
+  }
+
+  async #removeUploads({ files }: ImportRequest): Promise<void> {
+    for (const { upload } of files) await this.uploads.remove(upload);
   }
 
   async #clean(

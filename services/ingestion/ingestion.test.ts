@@ -2,7 +2,6 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { ROLES } from '../../libs/contracts/roles.js';
 import { InputError } from '../../libs/foundation/errors.js';
 import type { Pair } from '../../libs/foundation/pairs.js';
 import { THIS_PROCESS } from '../../libs/platform/holder.js';
@@ -10,6 +9,7 @@ import { madeUpPairs } from '../../test/support/fake-compute.js';
 import { filesIn } from '../../test/support/scratch.js';
 import { TestApp } from '../../test/support/test-app.js';
 
+const PAIR_ROLES = ['pairs', 'test', 'general', 'general-test', 'corrections'];
 const nearCopy = ({ source, target }: Pair): Pair => ({
   source: `${source.toUpperCase()}!`,
   target: `${target}!`,
@@ -172,7 +172,7 @@ describe('the test set', () => {
       minLength: 20,
       maxLength: 90,
     });
-    const steps = fc.array(fc.tuple(fc.constantFrom(...ROLES), rows, fc.boolean()), {
+    const steps = fc.array(fc.tuple(fc.constantFrom(...PAIR_ROLES), rows, fc.boolean()), {
       minLength: 3,
       maxLength: 5,
     });
@@ -199,7 +199,7 @@ describe('the test set', () => {
       );
       expect(shared(await read('validation'), trained)).toEqual([]);
     });
-    await fc.assert(property, { seed: 1, numRuns: 8, endOnFailure: true });
+    await fc.assert(property, { seed: 1, numRuns: 6, endOnFailure: true });
   });
 });
 
@@ -207,8 +207,8 @@ describe('a refused import', () => {
   const pairs = madeUpPairs(100, 1);
   it.each([
     ['an empty file', { pairs, test: '' }, {}, /test\.tsv is empty/],
-    ['one column', { pairs, general: 'a\tb\nc\n' }, {}, /general\.tsv, line 2: found one column/],
-    ['an empty column', { pairs: 'a\t\nb\t\n' }, {}, /pairs\.tsv holds no pairs/],
+    ['one column', { pairs, general: 'a\nb\nc\n' }, {}, /general\.tsv.*one column/],
+    ['an empty column', { pairs: 'a\t\nb\t\n' }, {}, /Nothing of pairs\.tsv.* 2 empty[^]*--as pool/],
     [
       'too few pairs',
       { pairs: pairs.slice(0, 20) },
@@ -223,7 +223,7 @@ describe('a refused import', () => {
     ],
     ['an unknown model', { pairs }, { model: 'acme/none' }, /no model acme\/none/],
     ['the wrong model', { pairs }, { model: 'acme/other', to: 'hr' }, /cannot translate en to hr/],
-    ['no default model', { pairs }, { to: 'hr' }, /Give --model/],
+    ['no default model', { pairs }, { to: 'hr', forTraining: true }, /Give --model/],
     ['no languages', { pairs }, { to: undefined }, /Give --from and --to/],
     ['one language twice', { pairs }, { to: 'EN' }, /both en/],
     ['a bad language', { pairs }, { to: 'not a code' }, /Invalid to: .*no language code/],

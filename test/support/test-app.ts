@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
-import { text } from 'node:stream/consumers';
+import { buffer, text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { startEmbedded, type Embedded } from '../../app/embedded.js';
 import { ApiClient } from '../../cli/api-client.js';
-import type { ImportBody, ImportResult } from '../../libs/contracts/corpora.js';
+import type { ImportBody, ImportFile, ImportResult } from '../../libs/contracts/corpora.js';
 import type { ExportRole, Role } from '../../libs/contracts/roles.js';
 import type { TaskView } from '../../libs/contracts/tasks.js';
 import type { TranslateResponse } from '../../libs/contracts/translations.js';
@@ -22,6 +22,8 @@ const DIRECTIONS = ['en_to_de', 'en_to_fr', 'en_to_ro', 'fi_to_sv'];
 const MODELS = ['google-t5/t5-small', 'acme/other'];
 
 type Files = Partial<Record<Role, Pair[] | string>>;
+
+export type TestFile = Omit<ImportFile, 'upload'> & { content: string | Uint8Array };
 
 /** Every service over a real home, called through the REST API. Only the model and its arithmetic are made up. */
 export class TestApp {
@@ -55,15 +57,26 @@ export class TestApp {
     return this.embedded.close();
   }
 
-  async import(contents: Files, request: Partial<ImportBody> = {}): Promise<ImportResult> {
-    const files = [];
-    for (const [role, content] of Object.entries(contents)) {
-      const tsv =
+  /** One TSV file for each role. */
+  import(contents: Files, request: Partial<ImportBody> = {}): Promise<ImportResult> {
+    const files = Object.entries(contents).map(([role, content]) => ({
+      name: `${role}.tsv`,
+      role: role as Role,
+      content:
         typeof content === 'string'
           ? content
-          : content.map((pair) => `${pair.source}\t${pair.target}\n`).join('');
-      const upload = await this.api.upload(Readable.from([Buffer.from(tsv)], { objectMode: false }));
-      files.push({ name: `${role}.tsv`, role, upload });
+          : content.map((pair) => `${pair.source}\t${pair.target}\n`).join(''),
+    }));
+    return this.importFiles(files, request);
+  }
+
+  async importFiles(given: TestFile[], request: Partial<ImportBody> = {}): Promise<ImportResult> {
+    const files = [];
+    for (const { content, ...file } of given) {
+      files.push({
+        ...file,
+        upload: await this.api.upload(Readable.from([Buffer.from(content)], { objectMode: false })),
+      });
     }
     return this.api.operate('/v1/imports', { domain: 'pumps', from: 'en', to: 'de', files, ...request });
   }
@@ -78,6 +91,19 @@ export class TestApp {
     return rows
       .map((row) => row.split('\t'))
       .map(([source, target]) => ({ source: source!, target: target! }));
+  }
+
+  /** In the format that the ending of `name` gives. */
+  async exportFile(role: ExportRole, name: string, selector: object = {}): Promise<Buffer> {
+    return buffer(
+      (await this.api.download('/v1/exports', { domain: 'pumps', role, name, ...selector })).body,
+    );
+  }
+
+  /** With every field that is stored. */
+  async exportRows(role: ExportRole, selector: object = {}): Promise<Record<string, unknown>[]> {
+    const lines = String(await this.exportFile(role, 'rows.jsonl', selector)).split('\n');
+    return lines.slice(0, -1).map((line) => JSON.parse(line));
   }
 
   translate(request: object): Promise<TranslateResponse> {
