@@ -45,7 +45,7 @@ export class ParagraphReader {
   /** `prefix` is that of WordprocessingML in this part, with its colon. */
   constructor(
     private readonly source: string,
-    private readonly prefix: string,
+    readonly prefix: string,
   ) {}
 
   read(content: XmlElement[]): WordInline[] {

@@ -1,13 +1,13 @@
 import type { InputFile } from '../formats/units.js';
 import type { XmlElement } from '../formats/xml/parser.js';
-import { declaredEncoding, parseElements } from '../formats/xml/read.js';
+import { declaredEncoding, parseElements, readElements } from '../formats/xml/read.js';
 import { readZip, writeZip, type ZipEntry } from '../formats/zip.js';
 import { InputError } from '../foundation/errors.js';
 import { markBlock } from './blocks.js';
 import { childElements, ParagraphReader } from './docx-inlines.js';
 import { withFormatPairs, writeRuns } from './docx-runs.js';
 import { characterReference, Transcoder } from './encoding.js';
-import { checkDocumentSize, MAX_MARKUP_BYTES } from './limits.js';
+import { checkDocumentSize, checkPieceCount, MAX_MARKUP_BYTES } from './limits.js';
 import type { MarkedOpener } from './marked-document.js';
 import { SourceEditor } from './source-editor.js';
 
@@ -32,7 +32,8 @@ export const openDocx: MarkedOpener = async (file) => {
   for (const entry of textParts) {
     const { transcoder, text } = await readPart(entry);
     const editor = new SourceEditor(entry.name, text);
-    addParagraphs(editor, counter);
+    checkPieceCount(entry.name, text, 'docx');
+    await addParagraphs(entry, editor, counter);
     parts.push({ entry, transcoder, editor, count: editor.segments().length });
   }
   return {
@@ -73,12 +74,16 @@ async function findTextParts(file: InputFile, entries: ZipEntry[]): Promise<ZipE
   return [...new Set([main, ...found.flat()])];
 }
 
-function addParagraphs(editor: SourceEditor, counter: { paragraphs: number }): void {
-  const outermost = parseElements(editor.name, editor.source, { names: ['p'] });
-  const prefix = wordPrefix(outermost[0]);
+/** Parses the part as a stream, since its elements would take ten times the memory of its text. */
+async function addParagraphs(
+  entry: ZipEntry,
+  editor: SourceEditor,
+  counter: { paragraphs: number },
+): Promise<void> {
   const addAll = (elements: XmlElement[], reader: ParagraphReader): void => {
     for (const element of elements) {
       if (element.local === 'del' || element.local === 'moveFrom') continue;
+      const { prefix } = reader;
       const children = childElements(element);
       if (element.name === `${prefix}p`) addParagraph(children, reader, ++counter.paragraphs);
       // A text box is a story of its own, outside any field that its paragraph leaves open.
@@ -93,10 +98,14 @@ function addParagraphs(editor: SourceEditor, counter: { paragraphs: number }): v
       start: content[0]!.start,
       end: content.at(-1)!.end,
       segments: block.segments.map(({ text, codes }) => ({ text, codes, line })),
-      render: (translations, copy) => writeRuns(block.fill(translations), prefix, copy),
+      render: (translations, copy) => writeRuns(block.fill(translations), reader.prefix, copy),
     });
   };
-  addAll(outermost, new ParagraphReader(editor.source, prefix));
+  let story: ParagraphReader | undefined;
+  for await (const outermost of readElements(entry, { names: ['p'] })) {
+    story ??= new ParagraphReader(editor.source, wordPrefix(outermost[0]));
+    addAll(outermost, story);
+  }
 }
 
 /** With its colon. It is `w:` in all but a few files. */

@@ -25,6 +25,9 @@ export const CODE = names('code kbd listing math pre samp tt var');
 /** Their content is left alone, and is no part of a sentence. */
 export const NOT_PROSE = names('iframe noembed noframes plaintext script style svg textarea xmp');
 
+/** The elements of SVG and MathML that may hold HTML. In any other, an HTML tag ends the picture or formula. */
+export const HTML_IN_FOREIGN = 'foreignobject desc title mi mo mn ms mtext annotation-xml'.split(' ');
+
 /** A row of these with no words between them is a menu. So is a row of custom elements. */
 export const ITEMS = names('a button label');
 

@@ -1,5 +1,5 @@
 import { decodeHTML } from 'entities/decode';
-import { Tokenizer, type Token } from 'parse5';
+import { foreignContent, Tokenizer, type Token } from 'parse5';
 import { primaryLanguage, type Languages } from '../foundation/pairs.js';
 import { onOneLine, type Placed } from './blocks.js';
 import { characterReference } from './encoding.js';
@@ -58,7 +58,7 @@ export class HtmlMarkup {
     };
     const addTag = (name: string, kind: SourceInline['kind'], range: Range) => {
       tokenizer.inForeignNode = this.#isForeign;
-      if (elements.BLOCKS.has(name) && !this.#isForeign) return endBlock(range);
+      if (elements.BLOCKS.has(name) && !this.open.has('svg')) return endBlock(range);
       const isItem = elements.ITEMS.has(name) || name.includes('-');
       const mayBeWord = !elements.FORMATTING.has(name);
       add({ kind: name === 'br' ? 'break' : kind, name, isItem, mayBeWord, ...range });
@@ -69,12 +69,12 @@ export class HtmlMarkup {
       {
         onStartTag: (tag) => {
           const range = pass(tag);
-          this.#endImplied(tag.tagName);
+          this.#endImplied(tag);
           const around = this.#contentRound(tag);
           if (around === 'text') this.#addAttributes(tag, html, offset);
+          const mode = this.#isForeign ? undefined : elements.TEXT_MODES.get(tag.tagName);
           const isOpen = this.#start(tag, around);
-          const mode = isOpen && !this.#isForeign ? elements.TEXT_MODES.get(tag.tagName) : undefined;
-          if (mode !== undefined) [tokenizer.state, isPlain] = [mode, true];
+          if (isOpen && mode !== undefined) [tokenizer.state, isPlain] = [mode, true];
           addTag(tag.tagName, isOpen ? 'open' : 'aside', range);
         },
         onEndTag: (tag) => {
@@ -109,7 +109,7 @@ export class HtmlMarkup {
   }
 
   get #isForeign(): boolean {
-    return this.open.has('svg') || this.open.has('math');
+    return this.#innermost(['svg', 'math']) > this.#innermost(elements.HTML_IN_FOREIGN);
   }
 
   #text(html: string, { start, end }: Range, isPlain: boolean): SourceInline[] {
@@ -137,7 +137,9 @@ export class HtmlMarkup {
   }
 
   /** Ends what a start tag ends, as `<li>` ends the item before it. */
-  #endImplied(name: string): void {
+  #endImplied(tag: Token.TagToken): void {
+    const name = tag.tagName;
+    if (foreignContent.causesExit(tag)) this.#end(['svg', 'math'], elements.HTML_IN_FOREIGN);
     if (elements.BLOCKS.has(name) && !elements.INSIDE_PARAGRAPH.has(name))
       this.#end(['p'], ['button', 'object', 'svg']);
     const implied = elements.IMPLIED_ENDS.get(name);
@@ -145,8 +147,12 @@ export class HtmlMarkup {
   }
 
   #end(names: string[], unlessIn: string[]): void {
-    const barrier = Math.max(-1, ...unlessIn.map((name) => this.open.placeOf(name)));
+    const barrier = this.#innermost(unlessIn);
     for (const name of names) if (this.open.placeOf(name) > barrier) this.open.popThrough(name);
+  }
+
+  #innermost(names: string[]): number {
+    return Math.max(-1, ...names.map((name) => this.open.placeOf(name)));
   }
 
   /** By the tag's own `translate` or `notranslate`, else by the elements round it. */

@@ -1,6 +1,7 @@
 import { readStart } from '../formats/input-file.js';
 import type { InputFile } from '../formats/units.js';
 import { HtmlMarkup } from './html-markup.js';
+import { checkPieceCount } from './limits.js';
 import { openMarkup, type MarkedOpener } from './marked-document.js';
 
 /** The standard asks for the declaration in the first 1,024, but browsers look further. */
@@ -10,9 +11,10 @@ const COMMENT = /<!--[^]*?(?:-->|$)/g;
 const DECLARATION = /(?:<meta\s[^<>]*?\bcharset|^<\?xml\s[^<>]*?\bencoding)\s*=\s*["']?\s*([\w.:-]+)/i;
 
 export const openHtml: MarkedOpener = async (file, { from, to, encoding }) =>
-  openMarkup(file, encoding ?? (await declaredCharset(file)), (editor) =>
-    new HtmlMarkup(editor, from && to ? { from, to } : undefined).addBlocks(editor.source),
-  );
+  openMarkup(file, encoding ?? (await declaredCharset(file)), (editor) => {
+    checkPieceCount(file.name, editor.source, 'html');
+    new HtmlMarkup(editor, from && to ? { from, to } : undefined).addBlocks(editor.source);
+  });
 
 async function declaredCharset(file: InputFile): Promise<string | undefined> {
   const declared = DECLARATION.exec(

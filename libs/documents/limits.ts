@@ -15,3 +15,23 @@ export function checkDocumentSize(name: string, bytes: number, limit = MAX_DOCUM
   const what = limit === MAX_MARKUP_BYTES ? 'the text and markup of one document' : 'one document';
   throw new InputError(`${name} is larger than ${describeLimit(limit)}, the limit for ${what}. Split it.`);
 }
+
+/** A file made of little but these takes far more memory than its size suggests. */
+const PIECES = {
+  text: { pattern: /\r\n?|\n/g, limit: 2_000_000, what: 'lines' },
+  html: { pattern: /</g, limit: 1_000_000, what: 'tags' },
+  markdown: { pattern: /\r\n?|[\n*_[<|`&\\]/g, limit: 500_000, what: 'lines and marks' },
+  docx: { pattern: /<(?!\/)/g, limit: 2_000_000, what: 'XML elements' },
+};
+
+export function checkPieceCount(name: string, text: string, format: keyof typeof PIECES): void {
+  const { pattern, limit, what } = PIECES[format];
+  if (text.length <= limit) return;
+  let count = 0;
+  for (const _ of text.matchAll(pattern)) {
+    if (++count > limit)
+      throw new InputError(
+        `${name} has more than ${limit.toLocaleString('en')} ${what}, the limit for one document. Split it.`,
+      );
+  }
+}

@@ -39,8 +39,14 @@ const VERBATIM = sticky(
 );
 const LABEL = sticky(/^\[![A-Za-z]{1,20}\]|\[\^[^\s[\]]{1,100}\](?!\()|\{:? ?[#.][^{}\n]{1,200}\}/u);
 /** At the start of a line: a footnote's text, or the fence of a container such as `:::note`. */
-const LINE_LABEL = sticky(/(?<=^|\n {0,20})(?:\[\^[^\s[\]]{1,100}\]:|:{3,20} ?[\w-]{0,40}|!!! [\w-]{1,40})/u);
-const BRACKETED = /\[([^[\]`<\\]{0,999})\](?![([])/y;
+const LINE_LABEL = sticky(
+  /(?<=^|\n {0,20})(?:\[\^[^\s[\]]{1,100}\]\uE000|:{3,20} ?[\w-]{0,40}|!!! [\w-]{1,40})/u,
+);
+/** The parser is shown U+E000 for this colon, or it would take a note of one word for a reference definition. */
+const FOOTNOTE_COLON = /(^[ >]{0,20}\[\^[^\s[\]]{1,100}\]):/gm;
+const SPACES = / +/y;
+const MAX_LABEL = 1000;
+const BRACKETS = /\\.|`[^`]*`|[[\]]/g;
 const FIRST_CHARACTERS = new Set(Array.from('hw${[:!', (character) => character.charCodeAt(0)));
 
 export function labelKey(label: string): string {
@@ -56,7 +62,7 @@ export function markdownParser(isDefined: (label: string) => boolean): (source: 
     const inSource = (offset: number) => offset + countBefore(removed, (at) => at < offset);
     const unclosed: MarkdownNode[] = [{ name: 'Root', start: 0, end: source.length, children: [] }];
     try {
-      configured.parse(source.replaceAll(/\r\n?/g, '\n')).iterate({
+      configured.parse(source.replaceAll(/\r\n?/g, '\n').replaceAll(FOOTNOTE_COLON, '$1\uE000')).iterate({
         enter({ name, from, to }) {
           if (unclosed.length > MAX_NESTING) throw tooDeep(from);
           const node = { name, start: inSource(from), end: inSource(to), children: [] };
@@ -83,7 +89,7 @@ function tooDeep(offset: number): MarkdownLimitError {
 }
 
 function additions(isDefined: (label: string) => boolean): MarkdownConfig {
-  const plainCloses = new WeakMap<InlineContext, number>();
+  const plainCloses = new WeakMap<InlineContext, Set<number>>();
   const matchAt = (pattern: RegExp, context: InlineContext, position: number) => {
     pattern.lastIndex = position - context.offset;
     return pattern.exec(context.text);
@@ -99,11 +105,6 @@ function additions(isDefined: (label: string) => boolean): MarkdownConfig {
           return false;
         },
       },
-      {
-        name: 'Footnote',
-        before: 'LinkReference',
-        endLeaf: (_, line) => /^\[\^[^\s[\]]{1,100}\]:/.test(line.text.slice(line.pos, line.pos + 110)),
-      },
     ],
     parseInline: [
       {
@@ -117,7 +118,12 @@ function additions(isDefined: (label: string) => boolean): MarkdownConfig {
               position,
             );
           }
-          if (next === 0x5d) return plainCloses.get(context) === position ? position + 1 : -1;
+          if (next === 0x5d) return plainCloses.get(context)?.has(position) ? position + 1 : -1;
+          // The parser would look for a hard break from each space of a run.
+          if (next === 0x20 && context.char(position + 1) === 0x20) {
+            const end = position + matchAt(SPACES, context, position)![0].length;
+            return context.char(end) === 0x0a ? -1 : end;
+          }
           if (!FIRST_CHARACTERS.has(next)) return -1;
           for (const [name, pattern] of Object.entries({
             LineLabel: LINE_LABEL,
@@ -128,12 +134,31 @@ function additions(isDefined: (label: string) => boolean): MarkdownConfig {
             if (found) return context.addElement(context.elt(name, position, position + found.length));
           }
           // The parser takes any `[x]` for a link, and so would miss the one in `[see a[0]](url)`.
-          const bracketed = matchAt(BRACKETED, context, position);
-          if (!bracketed || isDefined(bracketed[1]!)) return -1;
-          plainCloses.set(context, position + bracketed[0].length - 1);
+          const close = next === 0x5b ? plainBracketEnd(context, position, isDefined) : undefined;
+          if (close === undefined) return -1;
+          plainCloses.set(context, (plainCloses.get(context) ?? new Set<number>()).add(close));
           return position + 1;
         },
       },
     ],
   };
+}
+
+/** Where the bracket that opens at `position` closes, if the two are text and not a link. */
+function plainBracketEnd(
+  context: InlineContext,
+  position: number,
+  isDefined: (label: string) => boolean,
+): number | undefined {
+  const ahead = context.slice(position, position + MAX_LABEL);
+  let depth = 0;
+  for (const { 0: found, index } of ahead.matchAll(BRACKETS)) {
+    depth += Number(found === '[') - Number(found === ']');
+    if (depth > 0) continue;
+    const [, isInline, label] = /^(?:(\()|\[((?:[^[\]\\]|\\.)*)\])?/.exec(ahead.slice(index + 1))!;
+    // Outside a link, an unknown label may be defined in another file.
+    const isLink = isInline || isDefined(label || ahead.slice(1, index)) || (label && !context.hasOpenLink);
+    return isLink ? undefined : position + index;
+  }
+  return undefined;
 }

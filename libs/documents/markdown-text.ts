@@ -1,4 +1,4 @@
-import type { Placed } from './blocks.js';
+import { onOneLine, type Placed } from './blocks.js';
 import type { MarkdownInline } from './markdown-inlines.js';
 import type { Copy } from './source-editor.js';
 
@@ -12,6 +12,9 @@ export interface Spelling {
   isInTable: boolean;
   copy: Copy;
 }
+
+/** Safe in a table and out of one. */
+export const PIPE = '&#124;';
 
 const INLINE_MARKS = /[\\`*[\]<~|$]|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
 const ALL_MARKS = /[\\`*[\]<>~|$&_!(){}#:]/g;
@@ -38,8 +41,19 @@ export function spellMarkdown(placed: Placed<MarkdownInline>[], spelling: Spelli
   return parts.join('');
 }
 
-export function escapeText(text: string, { caution, escapes, isInTable }: Omit<Spelling, 'copy'>): string {
-  const marks = { none: isInTable ? /[|\\]/g : /(?!)/g, text: INLINE_MARKS, all: ALL_MARKS }[caution];
+export function spellDescription(text: string): string {
+  return escapeText(onOneLine(text), { caution: 'text', escapes: new Map([['|', PIPE]]), isInTable: false });
+}
+
+/** `marks` are the quotes or brackets round it. */
+export function spellTitle(text: string, marks: string): string {
+  return onOneLine(text)
+    .replaceAll(new RegExp(`[\\\\${marks}]|&(?=#?\\w+;)`, 'g'), '\\$&')
+    .replaceAll('|', PIPE);
+}
+
+function escapeText(text: string, { caution, escapes, isInTable }: Omit<Spelling, 'copy'>): string {
+  const marks = { none: isInTable ? /[`|\\]/g : /`/g, text: INLINE_MARKS, all: ALL_MARKS }[caution];
   const escaped = new Set(Array.from(text.matchAll(marks), ({ index }) => index));
   return text.replaceAll(/[^\p{L}\p{N} ]/gu, (character, index: number) => {
     return escapes.get(character) ?? (escaped.has(index) ? `\\${character}` : character);

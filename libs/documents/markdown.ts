@@ -1,7 +1,8 @@
 import { decodeHTMLStrict } from 'entities/decode';
 import { InputError } from '../foundation/errors.js';
-import { onOneLine, type Placed } from './blocks.js';
+import type { Placed } from './blocks.js';
 import { HtmlMarkup } from './html-markup.js';
+import { checkPieceCount } from './limits.js';
 import { openMarkup, type MarkedOpener } from './marked-document.js';
 import {
   implicitLabel,
@@ -11,7 +12,14 @@ import {
   type MarkdownInline,
 } from './markdown-inlines.js';
 import { labelKey, MarkdownLimitError, markdownParser, type MarkdownNode } from './markdown-syntax.js';
-import { CAUTIONS, escapeText, spellMarkdown, withSpacesOutside } from './markdown-text.js';
+import {
+  CAUTIONS,
+  PIPE,
+  spellDescription,
+  spellMarkdown,
+  spellTitle,
+  withSpacesOutside,
+} from './markdown-text.js';
 import { SourceEditor, type Copy, type Range } from './source-editor.js';
 import { addBlock } from './source-inlines.js';
 
@@ -21,6 +29,7 @@ const PROSE_BLOCK = /^(?:Paragraph|Task|TableCell|ATXHeading|SetextHeading)/;
 
 export const openMarkdown: MarkedOpener = (file, { encoding }) =>
   openMarkup(file, encoding, (editor) => {
+    checkPieceCount(file.name, editor.source, 'markdown');
     try {
       new MarkdownReader(editor).read();
     } catch (error) {
@@ -85,6 +94,8 @@ class MarkdownReader {
   #render(block: string, inlines: MarkdownInline[], placed: Placed<MarkdownInline>[], copy: Copy): string {
     const pieces = withSpacesOutside(placed);
     const spelling = { escapes: this.#escapes(inlines), isInTable: block === 'TableCell', copy };
+    // Even an escaped `|` can make a table of an underlined heading.
+    if (block.startsWith('Setext')) spelling.escapes.set('|', PIPE);
     const meant = outline(pieces);
     let text = '';
     for (const caution of CAUTIONS) {
@@ -139,13 +150,8 @@ class MarkdownReader {
       end: label === undefined ? range.end : node.end,
       segments: [{ text: text.replaceAll(/[ \t\r\n]+/g, ' '), line: this.editor.lineAt(range.start) }],
       render: ([translation]) => {
-        const plain = onOneLine(translation!);
-        if (kind === 'title')
-          return plain.replaceAll(
-            new RegExp(`[\\\\|&${source[range.start - 1]}${source[range.end]}]`, 'g'),
-            '\\$&',
-          );
-        const escaped = escapeText(plain, { caution: 'text', escapes: new Map(), isInTable: true });
+        if (kind === 'title') return spellTitle(translation!, source[range.start - 1]! + source[range.end]!);
+        const escaped = spellDescription(translation!);
         return label === undefined ? escaped : `${escaped}][${label}]`;
       },
     });

@@ -16,19 +16,18 @@ interface Line {
   end: string;
 }
 
+type Chunks = Iterable<string> | AsyncIterable<string>;
+
 const LINE_END = /(\r\n?|\n)/;
 
 /** Gives each paragraph as soon as its end is certain, so that a typed line is not kept waiting. */
-export async function* readParagraphs(
-  text: AsyncIterable<string>,
-  name: string,
-  unwrap = false,
-): AsyncIterable<Paragraph> {
+export async function* readParagraphs(text: Chunks, name: string, unwrap = false): AsyncIterable<Paragraph> {
   let waiting: Line[] = [];
   let [number, length] = [0, 0];
   for await (const lines of readLines(text, () => longParagraph(name, number + 1))) {
     for (const line of lines) {
       number++;
+      if (line.content.length > MAX_PARAGRAPH_LENGTH) throw longParagraph(name, number);
       if (line.content.includes('\0')) throw nulFault(name, number);
       if (unwrap && line.content.trim() !== '') {
         waiting.push(line);
@@ -71,7 +70,7 @@ export function refuseCharacter(name: string): (character: string, encoding: str
   };
 }
 
-async function* readLines(text: AsyncIterable<string>, tooLong: () => Error): AsyncIterable<Line[]> {
+async function* readLines(text: Chunks, tooLong: () => Error): AsyncIterable<Line[]> {
   let [open, held] = ['', ''];
   for await (const chunk of text) {
     const joined = held + chunk;
@@ -79,12 +78,12 @@ async function* readLines(text: AsyncIterable<string>, tooLong: () => Error): As
     held = joined.endsWith('\r') ? '\r' : '';
     const pieces = joined.slice(0, joined.length - held.length).split(LINE_END);
     pieces[0] = open + pieces[0];
-    if (pieces[0].length > MAX_PARAGRAPH_LENGTH) throw tooLong();
     open = pieces.pop()!;
     yield Array.from({ length: pieces.length / 2 }, (_, at) => ({
       content: pieces[2 * at]!,
       end: pieces[2 * at + 1]!,
     }));
+    if (open.length > MAX_PARAGRAPH_LENGTH) throw tooLong();
   }
   if (open + held !== '') yield [{ content: open, end: held }];
 }

@@ -1,15 +1,15 @@
 import type { InputFile } from '../formats/units.js';
 import type { Document, DocumentOptions } from './document.js';
 import { Transcoder } from './encoding.js';
-import { checkDocumentSize, MAX_MARKUP_BYTES } from './limits.js';
+import { checkPieceCount, MAX_MARKUP_BYTES } from './limits.js';
 import { readParagraphs, refuseCharacter, writeParagraph, type Paragraph } from './text-paragraphs.js';
 
 export async function openText(file: InputFile, { encoding, unwrap }: DocumentOptions): Promise<Document> {
-  checkDocumentSize(file.name, file.size ?? 0, MAX_MARKUP_BYTES);
   const transcoder = new Transcoder(file, encoding);
+  const source = await transcoder.readWhole(MAX_MARKUP_BYTES);
+  checkPieceCount(file.name, source, 'text');
   const paragraphs: Paragraph[] = [];
-  for await (const paragraph of readParagraphs(transcoder.read(), file.name, unwrap))
-    paragraphs.push(paragraph);
+  for await (const paragraph of readParagraphs([source], file.name, unwrap)) paragraphs.push(paragraph);
   const isBlank = ({ text }: Paragraph) => text.trim() === '';
   return {
     segments: paragraphs.filter((paragraph) => !isBlank(paragraph)).map(({ text, line }) => ({ text, line })),
