@@ -44,6 +44,7 @@ const LINE_LABEL = sticky(
 );
 /** The parser is shown U+E000 for this colon, or it would take a note of one word for a reference definition. */
 const FOOTNOTE_COLON = /(^[ >]{0,20}\[\^[^\s[\]]{1,100}\]):/gm;
+const DELIMITER_ROW = /^[-:|> \t]+$/gm;
 const SPACES = / +/y;
 const MAX_LABEL = 1000;
 const BRACKETS = /\\.|`[^`]*`|[[\]]/g;
@@ -57,12 +58,11 @@ export function labelKey(label: string): string {
 export function markdownParser(isDefined: (label: string) => boolean): (source: string) => MarkdownNode {
   const configured = parser.configure([Table, TaskList, Strikethrough, additions(isDefined)]);
   return (source) => {
-    // The parser knows only LF.
     const removed = Array.from(source.matchAll(/\r\n/g), ({ index }, count) => index - count);
     const inSource = (offset: number) => offset + countBefore(removed, (at) => at < offset);
     const unclosed: MarkdownNode[] = [{ name: 'Root', start: 0, end: source.length, children: [] }];
     try {
-      configured.parse(source.replaceAll(/\r\n?/g, '\n').replaceAll(FOOTNOTE_COLON, '$1\uE000')).iterate({
+      configured.parse(forParser(source)).iterate({
         enter({ name, from, to }) {
           if (unclosed.length > MAX_NESTING) throw tooDeep(from);
           const node = { name, start: inSource(from), end: inSource(to), children: [] };
@@ -79,6 +79,20 @@ export function markdownParser(isDefined: (label: string) => boolean): (source: 
     }
     return unclosed[0]!.children[0]!;
   };
+}
+
+/** The parser knows only LF. Nothing else here changes an offset. */
+function forParser(source: string): string {
+  return source
+    .replaceAll(/\r\n?/g, '\n')
+    .replaceAll(FOOTNOTE_COLON, '$1\uE000')
+    .replaceAll(DELIMITER_ROW, (row) => {
+      // It takes no row of dashes that has spaces after its last pipe.
+      const trimmed = row.trimEnd();
+      return trimmed.endsWith('|') && row.includes('-')
+        ? `${trimmed.slice(0, -1).padEnd(row.length - 1)}|`
+        : row;
+    });
 }
 
 function tooDeep(offset: number): MarkdownLimitError {

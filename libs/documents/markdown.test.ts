@@ -29,6 +29,7 @@ it.each([
   ],
   ['## Setup {#setup}\n\n:::tip\nBe calm\n:::', ['Setup', 'Be calm']],
   ['[f(a[, b[, c]][, d])](no) runs', ['<1>f(a[, b[, c]][, d])</1> runs']],
+  ['--- \rtitle: no\r---\rText\r| A | B | \r|--|--| \r| C | D | ', ['Text', 'A', 'B', 'C', 'D']],
   ['[Home](a) | [Help](b)', ['Home', 'Help']],
 ])('reads %j', async (markdown, texts) => {
   expect(await textsOf('a.md', markdown)).toEqual(texts);

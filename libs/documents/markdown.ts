@@ -24,7 +24,7 @@ import { SourceEditor, type Copy, type Range } from './source-editor.js';
 import { addBlock } from './source-inlines.js';
 
 /** YAML or TOML. Its first line must hold something, or it is a rule with text below. */
-const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\r?\n(?:[^\s][^]*?\n)??(?:\1|\.\.\.)[ \t]*(?:\r?\n|$)/;
+const FRONT_MATTER = /^(---|\+\+\+)[ \t]*(?:\r\n?|\n)(?:\S[^]*?[\r\n])??(?:\1|\.\.\.)[ \t]*(?:[\r\n]|$)/;
 const PROSE_BLOCK = /^(?:Paragraph|Task|TableCell|ATXHeading|SetextHeading)/;
 
 export const openMarkdown: MarkedOpener = (file, { encoding }) =>

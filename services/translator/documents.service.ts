@@ -7,7 +7,6 @@ import type { TranslateRequest } from '../../libs/contracts/translations.js';
 import { BATCHES_IN_FLIGHT, BatchProgress, inBatches } from '../../libs/documents/batches.js';
 import { documentFormat } from '../../libs/documents/formats.js';
 import { checkDocumentSize } from '../../libs/documents/limits.js';
-import { openDocument } from '../../libs/documents/open.js';
 import { memoryFile } from '../../libs/formats/input-file.js';
 import type { InputFile } from '../../libs/formats/units.js';
 import type { Supervision } from '../../libs/foundation/progress.js';
@@ -60,6 +59,7 @@ export class DocumentsService {
         ? { from: choice.from!, to: choice.to! }
         : await this.store.directions.require({ domain, from: choice.from, to: choice.to });
 
+    const { openDocument } = await import('../../libs/documents/open.js');
     const document = await openDocument(file, { from, to, format, encoding, unwrap });
     const texts = document.segments.map(({ text }) => text);
     const byText = await this.#translateAll(
