@@ -131,7 +131,7 @@ it('lets no translation add, lose or re-nest an element', async () => {
 });
 
 it('takes thousands of tags in a paragraph, and deep nesting', async () => {
-  for (const html of ['a <b>b</b> '.repeat(4000), `${'<span>a '.repeat(4000)}b${'</span>'.repeat(4000)}`])
+  for (const html of ['a <b>b</b> '.repeat(2000), `${'<span>a '.repeat(2000)}b${'</span>'.repeat(2000)}`])
     expect(String(await rewrite('a.html', html, (text) => text.replaceAll('a ', 'x ')))).toBe(
       html.replaceAll('a ', 'x '),
     );

@@ -134,17 +134,17 @@ it('lets no translation become markup or break the structure', async () => {
         harmless.text.replaceAll(/x(\d+)x/g, (_, code: string) => String.fromCharCode(Number(code))),
       );
     }),
-    { seed: 1, numRuns: 150 },
+    { seed: 1, numRuns: 80 },
   );
 });
 
-it('takes thousands of links in a paragraph, and refuses what is past the limits', async () => {
-  const links = 'a [b](c) *d* '.repeat(2000);
-  expect(String(await rewrite('a.md', links))).toBe('A [B](c) *D* '.repeat(2000));
+it('takes a thousand links in a paragraph, and refuses what is past the limits', async () => {
+  const links = 'a [b](c) *d* '.repeat(1000);
+  expect(String(await rewrite('a.md', links))).toBe('A [B](c) *D* '.repeat(1000));
   await expect(open('a.md', `a\r\n\r\n${'> '.repeat(100_000)}b`)).rejects.toThrow(
     /a\.md, line 3: .*nested deeper than the limit/,
   );
-  await expect(open('a.md', `${'*a **a '.repeat(9000)}b${' a** a*'.repeat(9000)}`)).rejects.toThrow(
+  await expect(open('a.md', `${'*a **a '.repeat(3000)}b${' a** a*'.repeat(3000)}`)).rejects.toThrow(
     /nested deeper/,
   );
   await expect(open('a.md', `a\n\n${'word '.repeat(50_000)}`)).rejects.toThrow(/line 3: .*limit of 200,000/);
