@@ -6,7 +6,7 @@ import { parseWholeNumber } from '../cli/options.js';
 import { formatTable } from '../cli/output/table.js';
 import { formatBytes, formatCount } from '../cli/output/units.js';
 import type { ImportResult } from '../libs/contracts/corpora.js';
-import { describeDropped } from '../libs/contracts/drop-reasons.js';
+import { describeDropped } from '../libs/contracts/import-counts.js';
 import { installedPath } from '../libs/foundation/installation.js';
 import { writeMemory } from './import-memory.js';
 import { ownPython, WORK_DIRECTORY } from './python.js';

@@ -67,11 +67,17 @@ export async function importFiles(
   const request = { ...selectorOf(options), model, keep, forTraining, files: uploaded };
   const result = await api.operate<ImportResult>('/v1/imports', request);
   progress.clear();
-  if (dropped !== undefined) {
-    await writeOutput(
-      dropped,
-      (await api.download(`/v1/imports/${result.id}/dropped`, { name: dropped })).body,
+  if (dropped !== undefined) await writeDropped(api, result.id, dropped);
+  return result;
+}
+
+async function writeDropped(api: Session['api'], importId: string, path: string): Promise<void> {
+  try {
+    await writeOutput(path, (await api.download(`/v1/imports/${importId}/dropped`, { name: path })).body);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(
+      `${error.message} The import itself is stored: attune export --as dropped writes the list.`,
     );
   }
-  return result;
 }

@@ -90,6 +90,22 @@ describe('bad input', () => {
   });
 });
 
+describe('a multilingual table', () => {
+  save('table.csv', ['Key;English;Croatian;Arabic', '1;Open;Otvori;افتح', '2;Close;Close;أغلق']);
+
+  it('goes into directions that have no model, and comes out again', async () => {
+    const own = `--domain table --home ${join(folder, 'table-home')}`;
+    const { stdout } = await attune(
+      `import table.csv ${own} --from en --to all --as pairs --dropped out.jsonl`,
+    );
+    expect(stdout).toMatch(/read 2, kept 1; dropped 1 untranslated\.\nNot checked.*\ntable \(en to hr\)/);
+    expect(JSON.parse(readFileSync(join(folder, 'out.jsonl'), 'utf8'))).toMatchObject({ line: 3, to: 'hr' });
+    expect((await attune(`corpora ${own}`)).stdout).toMatch(/^\w{16} +en to ar +pairs +2 +0 .* table\.csv$/m);
+    expect(await attuneJson(`export ${own} --to ar --as memory -o out.tmx`)).toMatchObject({ written: 2 });
+    expect(readFileSync(join(folder, 'out.tmx'), 'utf8')).toContain('<seg>أغلق</seg>');
+  });
+});
+
 describe('translating with a base model', () => {
   it('answers each line before the next is typed', async () => {
     const { child, ended } = start('translate --model google-t5/t5-small --from en --to de');

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Option, type Command } from 'commander';
 import { ROLES, type Role } from '../../libs/contracts/roles.js';
 import { addImportOptions, checkFiles, importFiles, type ImportOptions } from '../importing.js';
@@ -22,6 +23,8 @@ export function registerImport(program: Command): void {
 async function importAs(options: ImportOptions & { as: Role }, paths: string[]): Promise<void> {
   const files = paths.map((path) => ({ path, role: options.as, ...readOptionsOf(options) }));
   await checkFiles(files, options);
+  // Left alone, V8 lets a heap grow to four times what is alive before it collects, and an import is all garbage.
+  setFlagsFromString('--heap-growing-percent=50');
   const result = await withSession(options, ['gateway', 'ingestion'], (session) =>
     importFiles(session, files, options),
   );

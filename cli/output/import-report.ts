@@ -1,8 +1,10 @@
 import type { DirectionImport, FileImport, ImportResult } from '../../libs/contracts/corpora.js';
-import { describeDropped } from '../../libs/contracts/drop-reasons.js';
+import { describeDropped, sumCounts } from '../../libs/contracts/import-counts.js';
 import { formatContradictions } from './contradictions.js';
 import { printable } from './printable.js';
 import { formatCount } from './units.js';
+
+const FILES_LISTED = 20;
 
 const TOTALS: Record<keyof DirectionImport['totals'], string> = {
   pairs: 'pairs to train on',
@@ -42,7 +44,7 @@ function formatDirection(direction: DirectionImport): string {
     .filter((set) => totals[set] > 0)
     .map((set) => `${formatCount(totals[set])} ${TOTALS[set]}`);
   const lines = [
-    ...files.flatMap(formatFile),
+    ...abridged(files).flatMap(formatFile),
     unchecked && `Not checked for misalignment, as ${unchecked.cause}: ${formatCount(unchecked.pairs)}.`,
     withheld > 0 && `Set aside, as too like a new test segment: ${formatCount(withheld)}.`,
     retired > 0 && `Earlier targets that this glossary replaces: ${formatCount(retired)}.`,
@@ -51,6 +53,18 @@ function formatDirection(direction: DirectionImport): string {
     contradictions && formatContradictions(contradictions),
   ];
   return lines.filter((line) => typeof line === 'string' && line !== '').join('\n');
+}
+
+/** Past the first files, those with nothing to note are summed for each role. */
+function abridged(files: readonly FileImport[]): FileImport[] {
+  const isListed = (file: FileImport, index: number) => index < FILES_LISTED || file.notes.length > 0;
+  const rest = files.filter((file, index) => !isListed(file, index));
+  const sums = [...new Set(rest.map(({ role }) => role))].map((role) => {
+    const summed = rest.filter((file) => file.role === role);
+    const name = `${formatCount(summed.length)} more files`;
+    return summed.length === 1 ? summed[0]! : { name, role, notes: [], ...sumCounts(summed) };
+  });
+  return [...files.filter(isListed), ...sums];
 }
 
 function formatFile({ name, role, read, kept, dropped, notes }: FileImport): string[] {

@@ -6,7 +6,7 @@ import {
   targetsSchema,
   type DirectionView,
 } from './directions.js';
-import type { DropCounts, DropReason } from './drop-reasons.js';
+import type { DropReason, ImportCounts } from './import-counts.js';
 import type { ContradictionReport } from './glossary.js';
 import { EXPORT_ROLES, ROLES, type Role, type SegmentSet } from './roles.js';
 import { storedTextSchema } from './stored-text.js';
@@ -52,13 +52,6 @@ export const importRequestSchema = directionSelectorSchema.extend({
 export type ImportRequest = z.infer<typeof importRequestSchema>;
 /** As a client sends it. */
 export type ImportBody = z.input<typeof importRequestSchema>;
-
-/** `read` is `kept` plus all of `dropped`. A unit counts once for each direction. */
-export interface ImportCounts {
-  read: number;
-  kept: number;
-  dropped: DropCounts;
-}
 
 export interface FileImport extends ImportCounts {
   /** With its path inside an archive. */

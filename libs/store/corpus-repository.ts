@@ -1,5 +1,5 @@
 import type { CorpusView, DroppedPlace } from '../contracts/corpora.js';
-import type { DropReason } from '../contracts/drop-reasons.js';
+import type { DropReason } from '../contracts/import-counts.js';
 import { isTermRole, type ExportRole, type Role } from '../contracts/roles.js';
 import type { DroppedRow } from '../formats/dropped-rows.js';
 import type { Row } from '../formats/units.js';
@@ -150,6 +150,20 @@ export class CorpusRepository {
       .deleteFrom('dropped_rows')
       .where('corpus_id', '=', corpusId)
       .where('reason', 'not in', except)
+      .execute();
+  }
+
+  /** A memory that is exported anew each month would otherwise be listed, nearly whole, once for each month. */
+  async clearAlreadyImported(directionId: string, role: Role): Promise<void> {
+    const corpora = this.database
+      .selectFrom('corpora')
+      .select('id')
+      .where('direction_id', '=', directionId)
+      .where('role', '=', role);
+    await this.database
+      .deleteFrom('dropped_rows')
+      .where('corpus_id', 'in', corpora)
+      .where('reason', '=', 'alreadyImported')
       .execute();
   }
 

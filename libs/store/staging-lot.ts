@@ -1,5 +1,5 @@
 import { sql, type ExpressionOrFactory, type SqlBool } from 'kysely';
-import type { DropReason } from '../contracts/drop-reasons.js';
+import type { DropReason } from '../contracts/import-counts.js';
 import { isTermRole, type Role } from '../contracts/roles.js';
 import type { Pair } from '../foundation/pairs.js';
 import { inChunks, inPages } from './rows.js';
@@ -165,6 +165,13 @@ export class StagedLot {
 
   protected kept() {
     return this.all().where('dropped', 'is', null);
+  }
+
+  /** The rows that the direction will hold, from this import or an earlier one. */
+  protected keptOrHeld() {
+    return this.all().where((row) =>
+      row.or([row('dropped', 'is', null), row('dropped', '=', 'alreadyImported')]),
+    );
   }
 
   protected rowsOf({ number, first, last }: StoredPart) {

@@ -1,5 +1,5 @@
 import type { CompiledQuery } from 'kysely';
-import type { DropReason } from '../contracts/drop-reasons.js';
+import type { DropReason } from '../contracts/import-counts.js';
 import { isTermRole, type Role } from '../contracts/roles.js';
 import type { FoundRow } from '../formats/units.js';
 import { detailsOf, inChunks } from './rows.js';

@@ -138,7 +138,7 @@ export class StagedSegments extends StagedLot {
       .set({ memory_rank: MEMORY_RANK.none })
       .where('direction_id', '=', this.#directionId)
       .where('memory_rank', '=', MEMORY_RANK.imported)
-      .where('source_hash', 'in', this.kept().select('source_hash'))
+      .where('source_hash', 'in', this.keptOrHeld().select('source_hash'))
       .executeTakeFirstOrThrow();
     return Number(numUpdatedRows);
   }

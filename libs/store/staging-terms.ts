@@ -18,9 +18,7 @@ export class StagedTerms extends StagedLot {
    */
   async retireReplaced(options: { importId: string; offset: number; isRepeated: boolean }): Promise<number> {
     const { importId, offset, isRepeated } = options;
-    const listed = this.all().where((row) =>
-      row.or([row('dropped', 'is', null), row('dropped', '=', 'alreadyImported')]),
-    );
+    const listed = this.keptOrHeld();
     const deciding = (isRepeated ? this.kept() : listed).where('status', '=', 'preferred');
     const replaced = this.#stored()
       .where('status', '=', 'preferred')

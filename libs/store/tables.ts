@@ -1,5 +1,5 @@
 import type { Kysely } from 'kysely';
-import type { DropReason } from '../contracts/drop-reasons.js';
+import type { DropReason } from '../contracts/import-counts.js';
 import type { EventName } from '../contracts/events.js';
 import type { Role, SegmentSet } from '../contracts/roles.js';
 import type { TaskKind, TaskState } from '../contracts/tasks.js';

@@ -1,6 +1,11 @@
 import { OPTIONAL_RULES } from '../../libs/cleaning/names.js';
-import type { FileImport, ImportCounts } from '../../libs/contracts/corpora.js';
-import { describeDropped, type DropReason } from '../../libs/contracts/drop-reasons.js';
+import type { FileImport } from '../../libs/contracts/corpora.js';
+import {
+  describeDropped,
+  sumCounts,
+  type DropReason,
+  type ImportCounts,
+} from '../../libs/contracts/import-counts.js';
 import { InputError } from '../../libs/foundation/errors.js';
 import type { Tally } from '../../libs/store/staging-lot.js';
 import type { StagingRepository } from '../../libs/store/staging-repository.js';
@@ -9,25 +14,13 @@ import type { IntakeLot } from './intake.js';
 const FILES_NAMED = 3;
 
 export function countsOf(tallies: readonly Tally[]): ImportCounts {
-  return sum(
+  return sumCounts(
     tallies.map(({ dropped, rows }) =>
       dropped === null
         ? { read: rows, kept: rows, dropped: {} }
         : { read: rows, kept: 0, dropped: { [dropped]: rows } },
     ),
   );
-}
-
-export function sum(all: readonly ImportCounts[]): ImportCounts {
-  const total: ImportCounts = { read: 0, kept: 0, dropped: {} };
-  for (const { read, kept, dropped } of all) {
-    total.read += read;
-    total.kept += kept;
-    for (const [reason, rows] of Object.entries(dropped) as [DropReason, number][]) {
-      total.dropped[reason] = (total.dropped[reason] ?? 0) + rows;
-    }
-  }
-  return total;
 }
 
 /** One entry for each file and role, in the order in which they first come. */
@@ -37,7 +30,7 @@ export function byFile(entries: readonly FileImport[]): FileImport[] {
     const key = `${entry.role} ${entry.name}`;
     const earlier = files.get(key);
     const notes = [...new Set([...(earlier?.notes ?? []), ...entry.notes])];
-    files.set(key, { ...entry, ...sum(earlier ? [earlier, entry] : [entry]), notes });
+    files.set(key, { ...entry, ...sumCounts(earlier ? [earlier, entry] : [entry]), notes });
   }
   return [...files.values()];
 }
@@ -51,7 +44,7 @@ export async function nothingLeft(
   const tallied = [];
   for (const lot of lots)
     tallied.push({ lot, counts: countsOf(await staging.lot(lot.number, lot.role).tally()) });
-  const { read, dropped } = sum(tallied.map(({ counts }) => counts));
+  const { read, dropped } = sumCounts(tallied.map(({ counts }) => counts));
   const [reason] = (Object.entries(dropped) as [DropReason, number][]).reduce((most, one) =>
     one[1] > most[1] ? one : most,
   );

@@ -1,5 +1,6 @@
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import type { DirectionImport, FileImport, ImportRequest } from '../../libs/contracts/corpora.js';
+import { sumCounts } from '../../libs/contracts/import-counts.js';
 import type { Role } from '../../libs/contracts/roles.js';
 import { checkTrainable } from '../../libs/contracts/trainable.js';
 import { InputError } from '../../libs/foundation/errors.js';
@@ -13,7 +14,7 @@ import type { StagingRepository } from '../../libs/store/staging-repository.js';
 import { feedsMemory } from '../../libs/store/staging-segments.js';
 import { Store } from '../../libs/store/store.js';
 import { AlignmentCheck } from './alignment-check.js';
-import { byFile, listed, nothingLeft, sum } from './counts.js';
+import { byFile, listed, nothingLeft } from './counts.js';
 import { gatherLots, type Destination } from './destinations.js';
 import { ImportLanguages, sameLanguages } from './import-languages.js';
 import { checkSameBase, ImportModels } from './import-models.js';
@@ -175,7 +176,7 @@ async function storeAll(
   }
   if (forTraining)
     for (const { totals, to } of directions) checkTrainable(totals, directions.length > 1 ? to : undefined);
-  await transaction.imports.finish(stamp.importId, { domain, ...sum(files), files, directions });
+  await transaction.imports.finish(stamp.importId, { domain, ...sumCounts(files), files, directions });
 }
 
 /** Whether the direction holds any row of the file, from this import or an earlier one. */

@@ -161,6 +161,12 @@ describe('a glossary', () => {
 });
 
 describe('corpora', () => {
+  it('list the rows that came again only for the latest edition of a memory', async () => {
+    const app = await TestApp.start();
+    for (const size of [3, 4, 5]) await app.import({ general: madeUpPairs(size, 1) });
+    expect((await app.exportRows('dropped')).map(({ line }) => line)).toEqual([1, 2, 3, 4]);
+  });
+
   it('are one for each file, or for two line-aligned ones, however often they come', async () => {
     const app = await TestApp.start();
     const files = (last: string) =>

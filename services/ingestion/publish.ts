@@ -1,11 +1,12 @@
 import type { DirectionImport, FileImport } from '../../libs/contracts/corpora.js';
+import { sumCounts } from '../../libs/contracts/import-counts.js';
 import type { Role } from '../../libs/contracts/roles.js';
 import { directionView, type Direction } from '../../libs/store/direction-repository.js';
 import type { StoredPart } from '../../libs/store/staging-lot.js';
 import { feedsMemory, type StagedSegments } from '../../libs/store/staging-segments.js';
 import { StagedTerms } from '../../libs/store/staging-terms.js';
 import type { Store } from '../../libs/store/store.js';
-import { byFile, countsOf, sum } from './counts.js';
+import { byFile, countsOf } from './counts.js';
 import type { IntakeLot, Part } from './intake.js';
 import { pickHeldOut, splitQuotas, type SplitInput } from './split.js';
 
@@ -57,7 +58,7 @@ export class Publication {
     if (this.#changesKnowledge) await directions.raiseRevision(id);
     return {
       ...directionView(this.direction),
-      ...sum([...files.values()]),
+      ...sumCounts([...files.values()]),
       files: byFile([...files].sort(([first], [second]) => first - second).map(([, counts]) => counts)),
       withheld: this.#withheld,
       retired: this.#retired,
@@ -82,7 +83,10 @@ export class Publication {
 
     const tallies = new Map(parts.map(({ number }) => [number, countsOf([])]));
     for (const tally of await staged.tally()) {
-      tallies.set(tally.part, sum([tallies.get(tally.part)!, countsOf([tally])]));
+      tallies.set(tally.part, sumCounts([tallies.get(tally.part)!, countsOf([tally])]));
+    }
+    if (parts.some(({ number, isRepeated }) => !isRepeated && tallies.get(number)!.dropped.alreadyImported)) {
+      await this.transaction.imports.corpora.clearAlreadyImported(directionId, role);
     }
     const files = new Map<number, FileImport>();
     for (const part of parts) {

@@ -11,7 +11,26 @@ export type DropReason =
   | 'heldOut'
   | 'alreadyTrainedOn';
 
-export type DropCounts = Partial<Record<DropReason, number>>;
+type DropCounts = Partial<Record<DropReason, number>>;
+
+/** `read` is `kept` plus all of `dropped`. A unit counts once for each direction. */
+export interface ImportCounts {
+  read: number;
+  kept: number;
+  dropped: DropCounts;
+}
+
+export function sumCounts(all: readonly ImportCounts[]): ImportCounts {
+  const total: ImportCounts = { read: 0, kept: 0, dropped: {} };
+  for (const { read, kept, dropped } of all) {
+    total.read += read;
+    total.kept += kept;
+    for (const [reason, rows] of Object.entries(dropped) as [DropReason, number][]) {
+      total.dropped[reason] = (total.dropped[reason] ?? 0) + rows;
+    }
+  }
+  return total;
+}
 
 /** As in `3 duplicate, 1 heldOut`, the commonest first. The names are those that `--keep` takes. */
 export function describeDropped(dropped: DropCounts): string {
