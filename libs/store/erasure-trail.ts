@@ -12,6 +12,11 @@ export interface Wanted {
   search?: TextSearch;
 }
 
+/** A corpus of line-aligned files is named after all of them. */
+export function fileNames(corpusName: string): string[] {
+  return corpusName.split(' + ');
+}
+
 const LEARNED_SPLITS: readonly Split[] = ['pairs', 'validation', 'general'];
 
 /** What an erasure looks for in one direction, and what follows from the rows that it has erased so far. */
@@ -40,7 +45,7 @@ export class Trail {
     this.directionId = id;
     this.domain = domain;
     this.corpusIds = corpora.map((corpus) => corpus.id);
-    this.#names = corpora.map(({ name }) => name);
+    this.#names = corpora.flatMap(({ name }) => fileNames(name));
     this.search = search;
   }
 

@@ -3,7 +3,7 @@ import type { ErasureRequest } from '../../libs/contracts/erasures.js';
 import { InputError } from '../../libs/foundation/errors.js';
 import type { Direction } from '../../libs/store/direction-repository.js';
 import { TextSearch } from '../../libs/store/erasure-search.js';
-import type { Wanted } from '../../libs/store/erasure-trail.js';
+import { fileNames, type Wanted } from '../../libs/store/erasure-trail.js';
 import type { Store } from '../../libs/store/store.js';
 
 export class UnknownCorpusError extends InputError {}
@@ -38,16 +38,15 @@ export async function select(transaction: Store, request: ErasureRequest): Promi
     .filter(({ corpora }) => corpora.length > 0);
 }
 
-/** By id, by the name that it was imported under (an archive's covers its files), or by that name's last part. */
+/** By id, by the name that it was imported under, or by the name of one of its files, with or without the folder. */
 function corporaNamed(given: string, all: Wanted['corpora'], domain: string): Wanted['corpora'] {
   const name = given.normalize();
-  const exact = all.filter((one) => {
-    const stored = one.name.normalize();
-    return one.id === name || stored === name || (/\.zip$/i.test(name) && stored.startsWith(`${name}/`));
-  });
+  const exact = all.filter((one) => one.id === name || one.name.normalize() === name);
   if (exact.length > 0) return exact;
-  const alike = all.filter(
-    (one) => name === basename(one.name.normalize()) || basename(name) === one.name.normalize(),
+  const alike = all.filter((one) =>
+    fileNames(one.name.normalize()).some(
+      (file) => [file, basename(file)].includes(name) || file === basename(name),
+    ),
   );
   const names = [...new Set(alike.map((one) => one.name))];
   if (names.length === 1) return alike;
