@@ -15,6 +15,7 @@ const LOOK_AHEAD = 4;
 interface Prefix {
   tokens: number[];
   logProbability: number;
+  coverage: Float32Array;
   steering?: Steering;
 }
 
@@ -29,7 +30,14 @@ export class Beam {
     private readonly request: SearchRequest,
     private readonly endToken: number,
   ) {
-    this.#live = [{ tokens: [], logProbability: 0, steering: request.steering }];
+    this.#live = [
+      {
+        tokens: [],
+        logProbability: 0,
+        coverage: new Float32Array(request.source.length),
+        steering: request.steering,
+      },
+    ];
     // A subword translation is rarely twice as long as its source; past this it is looping.
     this.#maxLength = Math.ceil(2.5 * request.source.length) + 8;
   }
@@ -38,18 +46,26 @@ export class Beam {
   advance(lane: Lane): Hypothesis | undefined {
     const { beam } = this.request;
     const length = this.#live[0]!.tokens.length + 1;
-    const candidates = this.#rankCandidates(lane);
+    const attentions = this.#live.map((_, parent) => lane.attention(parent));
+    const candidates = this.#rankCandidates(lane, attentions);
     const floor = candidates[0]!.logProbability - marginOf(beam);
     const next: (Prefix & Extension)[] = [];
-    for (const [place, { parent, token, logProbability }] of candidates.entries()) {
+    for (const [place, { parent, token, logProbability, isLed = false }] of candidates.entries()) {
       if (next.length === beam || logProbability < floor) break;
-      const { tokens, steering } = this.#live[parent]!;
+      const { tokens, coverage, steering } = this.#live[parent]!;
       if (token === this.endToken) {
-        if (place < beam) this.#finish({ tokens, logProbability });
+        if (place < beam) this.#finish({ tokens, logProbability, coverage });
       } else if (this.#beatsBest(logProbability, length + LOOK_AHEAD)) {
         const extended = [...tokens, token];
         if (next.some((better) => endAlike(better.tokens, extended, MERGE_LENGTH))) continue;
-        next.push({ parent, token, tokens: extended, logProbability, steering: steering?.after(token) });
+        next.push({
+          parent,
+          token,
+          tokens: extended,
+          logProbability,
+          coverage: coverage.map((most, at) => Math.max(most, attentions[parent]![at]!)),
+          steering: steering?.after(token, isLed),
+        });
       }
     }
 
@@ -58,20 +74,27 @@ export class Beam {
       lane.extend(next);
       return undefined;
     }
-    const { tokens, logProbability } = this.#best ?? next[0]!;
+    const { tokens, logProbability, coverage } = this.#best ?? next[0]!;
     const ended = this.#best !== undefined;
-    return { tokens, ended, meanLogProbability: logProbability / (tokens.length + Number(ended)) };
+    return { tokens, ended, coverage, meanLogProbability: logProbability / (tokens.length + Number(ended)) };
   }
 
-  #rankCandidates(lane: Lane): (Extension & { logProbability: number })[] {
+  #rankCandidates(
+    lane: Lane,
+    attentions: Float32Array[],
+  ): (Extension & { logProbability: number; isLed?: boolean })[] {
     const ranked = this.#live.flatMap((prefix, parent) =>
-      steeredCandidates(lane, parent, { count: this.request.beam + 1, banned: this.#banned(prefix.tokens), steering: prefix.steering }).map(
-        ({ token, logProbability }) => ({
-          parent,
-          token,
-          logProbability: prefix.logProbability + logProbability,
-        }),
-      ),
+      steeredCandidates(lane, parent, {
+        count: this.request.beam + 1,
+        banned: this.#banned(prefix.tokens),
+        steering: prefix.steering,
+        attention: attentions[parent]!,
+      }).map(({ token, logProbability, isLed }) => ({
+        parent,
+        token,
+        isLed,
+        logProbability: prefix.logProbability + logProbability,
+      })),
     );
     if (ranked.length === 0)
       throw new Error('The model gave scores that are not numbers: its weights are damaged.');

@@ -16,6 +16,8 @@ export interface Lane {
   logits(beam: number): Logits[];
   /** The same for one token, which need not be among those. */
   logit(beam: number, token: number): number;
+  /** The last step's attention to each source token, which shows what a beam is about to translate. */
+  attention(beam: number): Float32Array;
   /** Sets the next step's beams. After a step, every lane must either extend or leave. */
   extend(beams: readonly Extension[]): void;
   leave(): void;

@@ -7,6 +7,8 @@ export interface Hypothesis {
   meanLogProbability: number;
   /** False when the search reached its length limit before any end token, which means that it looped. */
   ended: boolean;
+  /** For each source token, the most attention that any step gave it. */
+  coverage: Float32Array;
 }
 
 export interface SearchRequest {

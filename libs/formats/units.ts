@@ -25,6 +25,8 @@ export interface Variant {
   /** With a marker for each inline code. */
   text: string;
   codes?: Codes;
+  /** Where it has a date of its own. */
+  changedAt?: string;
   /** In a glossary. */
   status?: TermStatus;
   skip?: Skip;

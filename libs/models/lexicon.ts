@@ -1,3 +1,6 @@
+/** About one token in 8,000. */
+const FUNCTIONAL_SCORE = -9;
+
 /** A vocabulary's pieces as text, for steering a search by spelling. A word's first piece starts with a space. */
 export class Lexicon {
   readonly #ids = new Map<string, number>();
@@ -21,6 +24,45 @@ export class Lexicon {
     const score = (form: string): number => this.scores[this.#ids.get(` ${form}`) ?? -1] ?? -Infinity;
     return score(word) > score(word.charAt(0).toUpperCase() + word.slice(1));
   };
+
+  /** Whether a token is one of the short, frequent ones that articles and prepositions are made of. */
+  isFunctional(token: number): boolean {
+    return this.scores[token]! > FUNCTIONAL_SCORE && this.piece(token).length <= 6;
+  }
+
+  /** The places of the tokens that spell each occurrence of `text`, in any case. */
+  locate(tokens: readonly number[], text: string): number[] {
+    const pieces = tokens.map((token) => this.piece(token).toLowerCase());
+    const owners = pieces.flatMap((piece, place) => Array.from({ length: piece.length }, () => place));
+    const [spelled, wanted] = [pieces.join(''), text.toLowerCase()];
+    const places = new Set<number>();
+    for (let at = spelled.indexOf(wanted); at >= 0 && wanted; at = spelled.indexOf(wanted, at + 1)) {
+      for (const place of owners.slice(at, at + wanted.length)) places.add(place);
+    }
+    return [...places];
+  }
+
+  /** The places of the tokens of each word that `others` lack, whatever its case and punctuation. */
+  changed(tokens: readonly number[], others: readonly number[]): number[] {
+    const left = this.#words(others).map(({ key }) => key);
+    return this.#words(tokens).flatMap(({ key, places }) => {
+      const at = left.indexOf(key);
+      if (at >= 0) left.splice(at, 1);
+      return at < 0 && key ? places : [];
+    });
+  }
+
+  #words(tokens: readonly number[]): { key: string; places: number[] }[] {
+    const words: { key: string; places: number[] }[] = [];
+    for (const [place, token] of tokens.entries()) {
+      const piece = this.piece(token);
+      const key = piece.toLowerCase().replaceAll(/[^\p{L}\p{N}]/gu, '');
+      if (piece.startsWith(' ') || words.length === 0) words.push({ key: '', places: [] });
+      words.at(-1)!.key += key;
+      if (key) words.at(-1)!.places.push(place);
+    }
+    return words;
+  }
 
   /** The tokens, in any case, that spell a beginning of `text`, or all of it and up to `spare` more letters. */
   spelling(text: string, spare: number): number[] {

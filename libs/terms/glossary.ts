@@ -79,7 +79,12 @@ export class Glossary {
   /** Each place where the words of a translation hold a target. */
   findTarget(words: readonly Word[], target: string): { start: number; end: number }[] {
     const wanted = findWords(target);
-    const found = [];
+    // `gastro-entérite` is also written as one word.
+    const joined =
+      wanted.length === 2 && target.includes('-') ? wanted.map(({ key }) => key).join('') : undefined;
+    const found: { start: number; end: number }[] = words.filter(
+      ({ key }) => joined && this.#target.isUseOf(key, joined),
+    );
     for (let first = 0; wanted.length > 0 && first + wanted.length <= words.length; first++) {
       if (wanted.every(({ key }, offset) => this.#target.isUseOf(words[first + offset]!.key, key))) {
         found.push({ start: words[first]!.start, end: words[first + wanted.length - 1]!.end });
@@ -103,7 +108,7 @@ export class Glossary {
       for (let count = 1; count <= most; count++) {
         const entries = this.#entries.get(stems.slice(first, first + count).join(' '));
         const found = words.slice(first, first + count);
-        const terms = entries ? this.#fitting(entries, found, text) : [];
+        const terms = entries && !isInsideName(text, found) ? this.#fitting(entries, found, text) : [];
         if (terms.length === 0) continue;
         const match = { start: found[0]!.start, end: found.at(-1)!.end, terms };
         candidates.push({ places: found.map((_, offset) => first + offset), match });
@@ -128,6 +133,13 @@ export class Glossary {
     const exact = fitting.filter(({ words }) => words.every(({ key }, index) => key === found[index]!.key));
     return (exact.length > 0 ? exact : fitting).map(({ term }) => term);
   }
+}
+
+/** As `new` is in `verify_new_password`, `new.txt` and `--new`. */
+function isInsideName(text: string, found: readonly Word[]): boolean {
+  const [start, end] = [found[0]!.start, found.at(-1)!.end];
+  const before = text.slice(Math.max(0, start - 3), start);
+  return /\w_$|(?:^|\s)--$/.test(before) || /^(?:_\w|\.[a-z]{2,4}\b)/.test(text.slice(end, end + 6));
 }
 
 export function isWithin(

@@ -34,6 +34,8 @@ const OWN: Record<string, Stemmer> = {
 const COMPOUNDING = new Set(['da', 'de', 'fi', 'hu', 'nb', 'nl', 'no', 'sv']);
 /** By inflection, Arabic clitics included. Words that differ by more share a root at most. */
 const MOST_LETTERS_ADDED = 5;
+/** Endings that stemmers leave on short words and on verbs. */
+const MISSED_ENDINGS = /^(?:[sx]|e[nrs]?|ent|ons)$/;
 const SHORTEST_COMPOUND_PART = 5;
 const STEMS_KEPT = 50_000;
 
@@ -53,7 +55,9 @@ export class Inflection {
     let stem = this.#stems.get(word);
     if (stem === undefined) {
       if (this.#stems.size === STEMS_KEPT) this.#stems.clear();
-      stem = /^[\p{L}\p{M}]{1,40}$/u.test(word) ? (this.#stemmer ??= loadStemmer(this.#language))(word) : word;
+      stem = /^[\p{L}\p{M}]{1,40}$/u.test(word)
+        ? (this.#stemmer ??= loadStemmer(this.#language))(word)
+        : word;
       this.#stems.set(word, stem);
     }
     return stem;
@@ -67,8 +71,8 @@ export class Inflection {
   /** Lenient, for finding a term's target in a translation, where it may be part of a compound. */
   isUseOf(word: string, listed: string): boolean {
     if (this.stem(word) === this.stem(listed)) return true;
-    if (listed.length > 1 && word.startsWith(listed) && /^(?:[sx]|e[nrs]?)$/.test(word.slice(listed.length)))
-      return true;
+    const base = listed.replace(/(?<=...)er$/, '');
+    if (base.length > 1 && word.startsWith(base) && MISSED_ENDINGS.test(word.slice(base.length))) return true;
     return this.#compounds && listed.length >= SHORTEST_COMPOUND_PART && word.includes(listed);
   }
 }

@@ -13,7 +13,8 @@ export interface PlainCase {
 }
 
 /** A word that touches a digit, or follows a number as a unit does, is none. */
-const WORD = /(?<![\p{L}\p{N}_]|\p{N}[ \u00A0](?=\p{L}{1,3}(?!\p{L})))\p{L}+(?:['’]\p{L}{1,2})?(?![\p{L}\p{N}_])/gu;
+const WORD =
+  /(?<![\p{L}\p{N}_]|\p{N}[ \u00A0](?=\p{L}{1,3}(?!\p{L})))\p{L}+(?:['’]\p{L}{1,2})?(?![\p{L}\p{N}_])/gu;
 const UPPER = /^\p{Lu}[\p{Lu}'’]*$/u;
 const CAPITALISED = /^\p{Lu}[\p{Ll}'’]+$/u;
 /** Shorter words in capitals are taken for acronyms, unless the vocabulary knows better. */
@@ -75,10 +76,4 @@ function lower(text: string, words: readonly Found[]): string {
     const lowered = word.slice(0, kept) + word.slice(kept).toLowerCase();
     return starts.has(start) && lowered.length === word.length ? lowered : word;
   });
-}
-
-/** Puts a translation in capitals, but for what the source too had in small letters: units and names. */
-export function shout(translation: string, source: string): string {
-  const kept = new Set(source.match(/[\p{L}\p{N}_]*\p{Ll}[\p{L}\p{N}_]*/gu));
-  return translation.replaceAll(/[\p{L}\p{N}_]+/gu, (word) => (kept.has(word) ? word : word.toUpperCase()));
 }

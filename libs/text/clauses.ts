@@ -20,7 +20,9 @@ export function middleGap(text: string, unbroken: readonly Range[] = []): Gap {
   const middle = Math.floor(text.length / 2);
   const distance = ({ start }: Gap): number => Math.abs(start - middle);
   for (const pattern of [...CLAUSE_GAPS, ...WORD_GAPS]) {
-    const gaps = findGaps(text, pattern).filter((gap) => distance(gap) <= 0.3 * text.length && !overlaps(gap, unbroken));
+    const gaps = findGaps(text, pattern).filter(
+      (gap) => distance(gap) <= 0.3 * text.length && !overlaps(gap, unbroken),
+    );
     if (gaps.length > 0) return gaps.reduce((best, gap) => (distance(gap) < distance(best) ? gap : best));
   }
   const start = /[\uDC00-\uDFFF]/.test(text.charAt(middle)) ? middle + 1 : middle;

@@ -8,7 +8,10 @@ export interface Literal extends Range {
 }
 
 const GROUPED = /\p{Nd}{1,3}(?:[.,'’ \u00A0\u202F\u066C]\p{Nd}{3})+(?!\p{Nd})/u;
-const NUMBER = new RegExp(`(?:${GROUPED.source}|\\p{Nd}+)(?:[.,\\u066B](?:\\p{Nd}{1,2}|\\p{Nd}{4,})(?!\\p{Nd}))?`, 'gu');
+const NUMBER = new RegExp(
+  `(?:${GROUPED.source}|\\p{Nd}+)(?:[.,\\u066B](?:\\p{Nd}{1,2}|\\p{Nd}{4,})(?!\\p{Nd}))?`,
+  'gu',
+);
 const PATTERNS = {
   flag: /(?<![^\s([,'"])--?[A-Za-z][\w-]*/,
   file: /[\w-]{2,}\.[a-z]{2,4}(?!\w)|\w+(?:\.\w+)+\(\)|\d+(?:\.\d{1,3}){2,}(?!\d)/,
@@ -26,6 +29,7 @@ const SYMBOL = /[\p{Sm}\p{So}*@]+/gu;
 /** Written out in words, or in digits of another kind, by many languages. */
 const WORDY_ENDING = /^(?:st|nd|rd|th|s)(?!\p{L})/u;
 const CLOCK = /^(?:[:.]\d\d)? ?[ap]\.?m(?!\p{L})/iu;
+const WHOLE_HOUR = /(?<![\d:.])(\d\d?) ?[ap](?:\.m\.|m)(?!\p{L})/giu;
 const ZEROS = [0x30, 0x660, 0x6f0, 0x966, 0x9e6, 0xe50, 0xff10];
 
 /** In order. */
@@ -76,7 +80,30 @@ export function compareLiterals(source: string, translation: string): LiteralCha
     // A name that is given twice may fairly come back once.
     return translation.split(key).length - 1 < (/\p{L}/u.test(key) ? 1 : seen.get(key)!);
   });
-  return { lost, added: numbers };
+  return {
+    lost: [...lost.map((literal) => withMeridiem(source, literal)), ...alteredTimes(source, translation)],
+    added: numbers,
+  };
+}
+
+/** An hour that is copied needs its `p.m.` */
+function withMeridiem(source: string, literal: Literal): Literal {
+  const [rest = ''] =
+    (literal.isNumber && /^ ?[ap](?:\.m\.|m)(?!\p{L})/iu.exec(source.slice(literal.end, literal.end + 6))) ||
+    [];
+  return { ...literal, end: literal.end + rest.length };
+}
+
+/** The times of day in a source, with their `a.m.` or `p.m.`, to which a translation has added minutes. */
+function alteredTimes(source: string, translation: string): Literal[] {
+  return [...source.matchAll(WHOLE_HOUR)]
+    .filter(({ 1: hour }) =>
+      new RegExp(`(?<!\\d)(?:${hour}|${Number(hour) + 12})(?:[:.]| ?h ?)(?!00)\\d\\d(?!\\d)`).test(
+        translation,
+      ),
+    )
+    .filter(({ 1: hour }) => !new RegExp(`${hour}[:.]\\d\\d`).test(source))
+    .map(({ 0: time, index }) => ({ key: time, isNumber: true, start: index, end: index + time.length }));
 }
 
 /** `3 p.m.` as `15 h`, `9:30` as `9.30`, `8:00` as `8 Uhr`, `1st` as a word. */

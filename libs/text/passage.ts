@@ -50,7 +50,10 @@ export type Edit = Range & ({ text: string } | { span: Span });
 /** Applies edits that do not overlap. Tags inside a range stay, in their order, round what replaces it. */
 export function edit(passage: Passage, edits: readonly Edit[]): Passage {
   const sorted = edits.toSorted((a, b) => a.start - b.start || a.end - b.end);
-  const parts = cut(passage, sorted.flatMap(({ start, end }) => [start, end]));
+  const parts = cut(
+    passage,
+    sorted.flatMap(({ start, end }) => [start, end]),
+  );
   for (const [index, change] of sorted.entries()) {
     const { spans } = parts[2 * index + 1]!;
     const firstClose = spans.findIndex(({ role }) => role === 'close');
@@ -65,7 +68,10 @@ export function edit(passage: Passage, edits: readonly Edit[]): Passage {
 }
 
 export function concatenate(parts: readonly Passage[]): Passage {
-  return { skeleton: parts.map(({ skeleton }) => skeleton).join(''), spans: parts.flatMap(({ spans }) => spans) };
+  return {
+    skeleton: parts.map(({ skeleton }) => skeleton).join(''),
+    spans: parts.flatMap(({ spans }) => spans),
+  };
 }
 
 /** The parts between ascending offsets into the skeleton: one more than there are offsets, some perhaps empty. */

@@ -26,7 +26,10 @@ export function reuse(text: string, pair: Pair): Reuse | undefined {
   const stored = { source: parse(pair.source), target: parse(pair.target) };
   if (visibleText(text) === visibleText(pair.source) && haveSameMarkers(stored.source, stored.target)) {
     const start = text.length - text.trimStart().length;
-    return { text: text.slice(0, start) + pair.target.trim() + text.slice(text.trimEnd().length), isExact: true };
+    return {
+      text: text.slice(0, start) + pair.target.trim() + text.slice(text.trimEnd().length),
+      isExact: true,
+    };
   }
 
   let [source, target] = [peel(stored.source)[1], peel(stored.target)[1]];
@@ -37,7 +40,9 @@ export function reuse(text: string, pair: Pair): Reuse | undefined {
   if (!exchanged.isComplete || !spans) return undefined;
   const isExact =
     visibleText(source.skeleton) === visibleText(core.skeleton) &&
-    core.spans.every((span, index) => isMarkup(source.spans[index]!) || span.text === source.spans[index]!.text);
+    core.spans.every(
+      (span, index) => isMarkup(source.spans[index]!) || span.text === source.spans[index]!.text,
+    );
   return { text: wrap(originalText({ skeleton: exchanged.passage.skeleton, spans })), isExact };
 }
 

@@ -22,10 +22,9 @@ export function sentenceStarts(text: string, language: string): number[] {
     const end = match.index + match[0].length;
     if (end === text.length) break;
     const before = text.slice(Math.max(starts.at(-1) ?? 0, match.index - CONTEXT), match.index);
+    const place = { before, stop: stop ?? '', closers, after: text.slice(end, end + CONTEXT) };
     const isBoundary =
-      !stop ||
-      FULL_WIDTH_STOP.test(stop) ||
-      (gap && endsSentence({ before, stop, closers, after: text.slice(end, end + CONTEXT) }, rules));
+      !stop || FULL_WIDTH_STOP.test(stop) || (gap ? endsSentence(place, rules) : runsOn(place, rules));
     if (isBoundary) starts.push(end);
   }
   return starts;
@@ -36,6 +35,14 @@ interface Stop {
   stop: string;
   closers: string;
   after: string;
+}
+
+/** Text copied from a web page often loses the space between its paragraphs. */
+function runsOn({ before, after }: Stop, rules: StopRules): boolean {
+  const next = /^(\p{Lu}\p{Ll}*),? [\p{L}\p{N}]/u.exec(after)?.[1];
+  return (
+    next !== undefined && rules.starters.has(next.toLowerCase()) && /(?:\p{Ll}{3}|\d\d|[)"”%])$/u.test(before)
+  );
 }
 
 function endsSentence({ before, stop, closers, after }: Stop, rules: StopRules): boolean {

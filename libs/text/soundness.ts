@@ -1,9 +1,7 @@
 import { UNSPACED } from './words.js';
 
-/** Of a source's length. Under 1% of human translations into German or French are shorter. */
-const LEAST_LENGTH_SHARE = Number(process.env.LS ?? 0.7);
-/** Below this many characters, lengths say little. */
-const SHORTEST_JUDGED = 40;
+/** Of its source's length: a translation this short has probably dropped a clause. */
+const LEAST_LENGTH_SHARE = 0.6;
 /** An ideograph says about as much as three letters. */
 const UNSPACED_WEIGHT = 3;
 const ALL_UNSPACED = new RegExp(UNSPACED, 'gu');
@@ -14,10 +12,10 @@ function weight(text: string): number {
   return text.length + (UNSPACED_WEIGHT - 1) * (text.match(ALL_UNSPACED)?.length ?? 0);
 }
 
-/** Whether a translation is so short that it has probably dropped a clause. */
-export function isTooShort(source: string, translation: string): boolean {
-  const length = weight(source);
-  return length >= SHORTEST_JUDGED && weight(translation) < LEAST_LENGTH_SHARE * length;
+/** The characters by which a translation falls short of its source, if it is far too short; else 0. */
+export function shortfall(source: string, translation: string): number {
+  const [wanted, found] = [weight(source), weight(translation)];
+  return found < LEAST_LENGTH_SHARE * wanted ? wanted - found : 0;
 }
 
 /** Whether a translation repeats itself, or runs on, where its source does not. */
@@ -41,12 +39,21 @@ const PLAIN_MARKS: Record<string, string> = { '？': '?', '؟': '?', '！': '!',
 /** Gives a translation that ends in a word the closing mark of its source, as its language writes it. */
 export function withClosingMark(source: string, translation: string, language: string): string {
   const mark = CLOSING.exec(source)?.[0];
-  if (!mark || !/[\p{L}\p{M}\p{N}\uFFFC]$/u.test(translation) || /\p{P}\s?\uFFFC+$/u.test(translation)) return translation;
+  if (!mark || !/[\p{L}\p{M}\p{N}\uFFFC]$/u.test(translation) || /\p{P}\s?\uFFFC+$/u.test(translation))
+    return translation;
   const plain = PLAIN_MARKS[mark] ?? mark;
   return translation + (LOCAL_MARKS[language]?.[plain] ?? plain);
 }
 
-const ENTITIES: Record<string, string> = { amp: '&', quot: '"', apos: "'", '#39': "'", gt: '>', nbsp: ' ', '#160': ' ' };
+const ENTITIES: Record<string, string> = {
+  amp: '&',
+  quot: '"',
+  apos: "'",
+  '#39': "'",
+  gt: '>',
+  nbsp: ' ',
+  '#160': ' ',
+};
 
 /** Models learn entities from web text. The user's own are protected, so any in the model's output is stray. */
 export function withoutEntities(output: string): string {

@@ -116,7 +116,10 @@ export function unmask(translation: string, masked: Masked): Passage | undefined
   const skeleton = gaps
     .map((gap, index) => {
       const [before, after] = [slots[index - 1], slots[index]];
-      const rest = before?.paddedAfter ? gap.trimStart() : gap;
+      // A model often parts a stand-in from the comma or full stop after it.
+      const isAdrift =
+        before && /^ [.,](?!\S)/.test(gap) && !masked.text.includes(before.standIn + gap.slice(0, 2));
+      const rest = before?.paddedAfter || isAdrift ? gap.trimStart() : gap;
       // The close of a titled link brings its own space.
       const joins = after?.paddedBefore || after?.span.text.startsWith(' ');
       return (joins ? rest.trimEnd() : rest) + (after ? SPAN_MARK : '');

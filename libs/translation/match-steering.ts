@@ -1,44 +1,104 @@
-import type { Steering } from '../decoding/steering.js';
+import type { Intent, Steering } from '../decoding/steering.js';
+import type { Range } from '../text/passage.js';
 
-/** Nats for the token that follows a run of 0, 1, 2 and more tokens shared with the stored translation. */
-const BY_RUN = (process.env.MR ?? '1,2,3,4').split(',').map(Number);
-const LONGEST_RUN = BY_RUN.length - 1;
+/** The share of its boost that a token gets when the prefix does not end as what comes before it does. */
+const OUT_OF_TURN = 0.5;
+/** Longer runs of shared tokens tell no more about the place in the stored translation. */
+const LONGEST_RUN = 3;
+/** Nats beyond those that make a stored token as likely as all others together. */
+const LEAD = 4;
+const MOST_SURPRISE = 20;
+const FORCED = 60;
+/** The shares of the attention on changed words between which a boost fades out. */
+const CHANGED_FOCUS = { least: 0.2, full: 0.5 };
+
+/** A source's tokens, and which of them spell words that the other source lacks. */
+export interface Compared {
+  words: Range;
+  changed: readonly number[];
+}
+
+/** A stored translation's tokens, each with the nats that it is worth. */
+export interface Template {
+  tokens: readonly number[];
+  boosts: readonly number[];
+  source: Compared;
+}
+
+/**
+ * Makes the model write a stored translation for its own source, and notes what each token is worth: as much
+ * as the model would have erred there, unless it translates a word that the new source lacks.
+ */
+export class Rehearsal implements Steering {
+  constructor(
+    private readonly tokens: readonly number[],
+    private readonly source: Compared,
+    readonly worths: number[] = [],
+    private readonly place = 0,
+  ) {}
+
+  boosts(intent: Intent): Map<number, number> {
+    const token = this.tokens[this.place];
+    if (token === undefined) return new Map();
+    const surprise = Math.min(MOST_SURPRISE, -intent.logProbability(token));
+    this.worths[this.place] = (LEAD + surprise) * unchangedShare(intent, this.source);
+    return new Map([[token, FORCED]]);
+  }
+
+  after(): Rehearsal {
+    return new Rehearsal(this.tokens, this.source, this.worths, this.place + 1);
+  }
+}
 
 /** Boosts the tokens that go on as a stored translation does. Each of its tokens is offered until it is used. */
 export class MatchSteering implements Steering {
   /**
-   * @param runs for each token of `target`, how many tokens before it equal the end of the prefix
-   * @param used 1 for each token that the prefix has taken
+   * @param runs for each stored token, how many tokens before it equal the end of the prefix
+   * @param used 1 for each stored token that the prefix has taken
    */
   constructor(
-    private readonly target: readonly number[],
-    private readonly weight: number,
-    private readonly runs = Uint8Array.from(target, (_, place) => (place === 0 ? LONGEST_RUN : 0)),
-    private readonly used = new Uint8Array(target.length),
+    private readonly template: Template,
+    private readonly runs = Uint8Array.from(template.tokens, (_, place) => (place === 0 ? LONGEST_RUN : 0)),
+    private readonly used = new Uint8Array(template.tokens.length),
   ) {}
 
-  boosts(): Map<number, number> {
+  boosts(intent: Intent): Map<number, number> {
+    const { tokens, boosts: worths, source } = this.template;
+    const share = unchangedShare(intent, source);
     const boosts = new Map<number, number>();
-    for (const [place, token] of this.target.entries()) {
+    for (const [place, token] of tokens.entries()) {
       const run = this.runs[place]!;
       // The end token comes only after what precedes it.
-      if (this.used[place] || (run === 0 && place === this.target.length - 1)) continue;
-      const isEnd = place === this.target.length - 1;
-      boosts.set(token, Math.max(boosts.get(token) ?? 0, this.weight * BY_RUN[run]! * (isEnd ? Number(process.env.ME ?? 1) : 1)));
+      if (this.used[place] || (run === 0 && place === tokens.length - 1)) continue;
+      const boost = share * (run === 0 ? OUT_OF_TURN : 1) * worths[place]!;
+      if (boost > (boosts.get(token) ?? 0)) boosts.set(token, boost);
     }
     return boosts;
   }
 
   after(token: number): MatchSteering {
-    const runs = new Uint8Array(this.target.length);
+    const { tokens } = this.template;
+    const runs = new Uint8Array(tokens.length);
     let taken = -1;
-    for (const [place, stored] of this.target.entries()) {
+    for (const [place, stored] of tokens.entries()) {
       if (stored !== token) continue;
       if (place + 1 < runs.length) runs[place + 1] = Math.min(LONGEST_RUN, this.runs[place]! + 1);
       if (!this.used[place] && (taken < 0 || this.runs[place]! > this.runs[taken]!)) taken = place;
     }
     // A token that follows no run may be any other use of a common word.
-    const used = taken >= 0 && (this.runs[taken]! > 0 || this.target.indexOf(token) === this.target.lastIndexOf(token)) ? this.used.with(taken, 1) : this.used;
-    return new MatchSteering(this.target, this.weight, runs, used);
+    const isSure =
+      taken >= 0 && (this.runs[taken]! > 0 || tokens.indexOf(token) === tokens.lastIndexOf(token));
+    return new MatchSteering(this.template, runs, isSure ? this.used.with(taken, 1) : this.used);
   }
+}
+
+/** 1 while the model looks at words that both sources have, down to 0 when it looks at the others. */
+function unchangedShare({ attention }: Intent, { words, changed }: Compared): number {
+  let [all, onChanged] = [0, 0];
+  for (let at = words.start; at < words.end; at++) all += attention[at]!;
+  for (const at of changed) onChanged += attention[at]!;
+  return Math.max(
+    0,
+    Math.min(1, (CHANGED_FOCUS.full - onChanged / all) / (CHANGED_FOCUS.full - CHANGED_FOCUS.least)),
+  );
 }

@@ -6,7 +6,10 @@ import type { Passage } from '../text/passage.js';
 import { mask, type Masked } from '../text/stand-ins.js';
 
 /** What the model is shown of a sentence, in training, scoring and serving alike. */
-export function sourceCopy(tokenizer: Tokenizer, { skeleton, spans }: Passage): Masked & { isShouted: boolean } {
+export function sourceCopy(
+  tokenizer: Tokenizer,
+  { skeleton, spans }: Passage,
+): Masked & { isShouted: boolean } {
   const { text, isShouted } = plainCase(skeleton, tokenizer.lexicons.source.isCommon);
   return { ...mask({ skeleton: text, spans }, tokenizer.reads), isShouted };
 }

@@ -1,6 +1,7 @@
 import type { Languages, Pair } from '../foundation/pairs.js';
 import { alignSentences } from '../text/alignment.js';
 import { matchWords, MIN_MATCH, similarity } from '../text/matching.js';
+import { countNegations } from '../text/negations.js';
 import { originalText } from '../text/passage.js';
 import { protect } from '../text/protection.js';
 import { reuse, type Reuse } from '../text/reuse.js';
@@ -41,7 +42,9 @@ export class Recall {
     const pairs = text === this.text ? this.matches : [...this.matches, ...this.#stored()];
     const fitting = pairs.flatMap((pair) => {
       const found = reuse(text, pair);
-      return found ? { ...found, match: found.isExact ? 1 : inexact(matchWords(text), matchWords(pair.source)) } : [];
+      return found
+        ? { ...found, match: found.isExact ? 1 : inexact(matchWords(text), matchWords(pair.source)) }
+        : [];
     });
     return fitting.find(({ isExact }) => isExact) ?? fitting[0];
   }
@@ -49,8 +52,12 @@ export class Recall {
   /** The pair to steer a sentence by. */
   precedent(sentence: string): Precedent | undefined {
     const words = matchWords(sentence);
+    const { from } = this.languages;
     let best: Precedent | undefined;
     for (const { source, target, words: stored, isVouched, isAligned } of this.#stored()) {
+      // No search can be trusted to take a negation out of a stored translation.
+      if (countNegations(isAligned ? words : matchWords(this.text), from) !== countNegations(stored, from))
+        continue;
       const alike = isVouched && !isAligned ? MIN_MATCH : inexact(words, stored);
       if (alike >= (isVouched ? LEAST_VOUCHED : MIN_MATCH) && alike > (best?.similarity ?? 0))
         best = { source, target, similarity: alike };

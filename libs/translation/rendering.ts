@@ -4,7 +4,6 @@ export const WARNINGS = {
   untranslated: 'The model gave no usable translation of a sentence, so its source text was kept.',
   piecewise: 'The model lost a placeholder or symbol, so the text round it was translated in pieces.',
   unreadable: "The model's vocabulary lacks the letters of a sentence, so its source text was kept.",
-  short: 'A translation is much shorter than its source, and may leave something out.',
   forbidden: 'The translation holds a term that the glossary forbids; the model found no way round it.',
 };
 

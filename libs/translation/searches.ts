@@ -1,24 +1,31 @@
 import type { Searcher } from '../decoding/hypothesis.js';
 import { combine } from '../decoding/steering.js';
+import type { Pair } from '../foundation/pairs.js';
 import type { Tokenizer } from '../models/tokenizer.js';
+import type { Range } from '../text/passage.js';
 import { loops } from '../text/soundness.js';
-import { MatchSteering } from './match-steering.js';
+import { type Compared, MatchSteering, Rehearsal, type Template } from './match-steering.js';
 import { decodeWithCapitals } from './missing-capitals.js';
-import { type Goal, PhraseSteering } from './phrase-steering.js';
+import { type Aim, type Goal, PhraseSteering } from './phrase-steering.js';
 
 /** What the model is shown, and what its search leans to. */
 export interface Query {
   input: string;
   goals: Goal[];
-  /** A stored translation in the model's own spelling, and how much say it has, from 0 to 1. */
-  precedent?: { target: string; weight: number };
+  /** A stored pair, as the model would be shown it and could write it. */
+  precedent?: Pair;
 }
 
 export interface Output {
   text: string;
   logProbability: number;
   tokens: number;
+  /** The characters in the longest stretch of the input that the model never looked at; of its new words, under a precedent. */
+  overlooked: number;
 }
+
+/** `unusable` when the model loops twice, or writes nothing. */
+type Outcome = Output | 'too long' | 'unusable';
 
 /** t5-small collapses after about 110 target tokens, and French takes up to half as many again as English. */
 const MAX_SOURCE_TOKENS = 64;
@@ -27,9 +34,14 @@ const MAX_SOURCE_CHARACTERS = 16 * MAX_SOURCE_TOKENS;
 /** Long enough for the phrases that honest text repeats. */
 const NO_REPEAT_NGRAM = 4;
 
+/** Nats for each token of a stored pair that is too long to rehearse. */
+const UNREHEARSED_BOOST = 4;
+/** A token that never gets this share of the attention was not translated. */
+const GLANCE = 0.15;
+
 /** The searches of one `translate` call. Equal queries are searched once. */
 export class Searches {
-  readonly #outcomes = new Map<string, Promise<Output | 'too long' | undefined>>();
+  readonly #outcomes = new Map<string, Promise<Outcome>>();
   /** Inputs asked for in this turn, which reach the searcher together so that it can sort them. */
   #batch: { inputs: string[]; encoded: Promise<number[][]> } | undefined;
 
@@ -39,8 +51,7 @@ export class Searches {
     private readonly options: { beam: number; signal?: AbortSignal },
   ) {}
 
-  /** Undefined when the model loops twice, or writes nothing. */
-  run(query: Query): Promise<Output | 'too long' | undefined> {
+  run(query: Query): Promise<Outcome> {
     if (query.input.length > MAX_SOURCE_CHARACTERS) return Promise.resolve('too long');
     const key = JSON.stringify(query);
     const outcome = this.#outcomes.get(key) ?? this.#searchTwice(query);
@@ -48,31 +59,78 @@ export class Searches {
     return outcome;
   }
 
-  async #searchTwice(query: Query): Promise<Output | 'too long' | undefined> {
+  async #searchTwice(query: Query): Promise<Outcome> {
     const { tokenizer, searcher } = this;
     const source = await this.#encode(query.input);
     this.options.signal?.throwIfAborted();
     if (source.length - tokenizer.sourceOverhead > MAX_SOURCE_TOKENS) return 'too long';
-    const request = { ...this.options, source, steering: combine(await this.#steerings(query)) };
+    const template = query.precedent && (await this.#template(query.precedent, source));
+    const watched = template?.source.changed ?? [...source.keys()].slice(tokenizer.sourceOverhead - 1, -1);
+    const steerings = [
+      ...(query.goals.length > 0 ? [new PhraseSteering(this.#aim(query.goals, source))] : []),
+      ...(template ? [new MatchSteering(template)] : []),
+    ];
+    const request = { ...this.options, source, steering: combine(steerings) };
     let best = await searcher.search(request);
     let text = best.ended ? await decodeWithCapitals(tokenizer, best.tokens) : undefined;
     const hasLooped = !best.ended || loops(query.input, text ?? '');
     if (hasLooped || text === undefined) {
       const banned = [tokenizer.unknownToken];
-      best = await searcher.search({ ...request, banned, ...(hasLooped && { noRepeatNgram: NO_REPEAT_NGRAM }) });
+      best = await searcher.search({
+        ...request,
+        banned,
+        ...(hasLooped && { noRepeatNgram: NO_REPEAT_NGRAM }),
+      });
       [text] = best.ended ? await tokenizer.decode([best.tokens]) : [];
     }
-    if (!text || loops(query.input, text)) return undefined;
+    if (!text || loops(query.input, text)) return 'unusable';
     const tokens = best.tokens.length + 1;
-    return { text, logProbability: best.meanLogProbability * tokens, tokens };
+    return {
+      text,
+      logProbability: best.meanLogProbability * tokens,
+      tokens,
+      overlooked: this.#overlooked(watched, source, best.coverage),
+    };
   }
 
-  async #steerings({ goals, precedent }: Query) {
-    const targets = await this.tokenizer.encodeTargets(precedent ? [precedent.target] : []);
-    return [
-      ...(goals.length > 0 ? [new PhraseSteering(this.tokenizer.lexicons.target, goals)] : []),
-      ...targets.map((target) => new MatchSteering(target, precedent!.weight)),
-    ];
+  #overlooked(watched: readonly number[], source: number[], coverage: Float32Array): number {
+    let [longest, run] = [0, 0];
+    for (const [index, at] of watched.entries()) {
+      if (coverage[at]! >= GLANCE || watched[index - 1] !== at - 1) run = 0;
+      if (coverage[at]! < GLANCE) run += this.tokenizer.lexicons.source.piece(source[at]!).length;
+      longest = Math.max(longest, run);
+    }
+    return longest;
+  }
+
+  /** A source's own tokens, without those of the task and the end token. */
+  #words(source: readonly number[]): Range {
+    return { start: this.tokenizer.sourceOverhead - 1, end: source.length - 1 };
+  }
+
+  #aim(goals: Goal[], source: number[]): Aim {
+    const { lexicons } = this.tokenizer;
+    const words = this.#words(source);
+    const locate = (text: string) =>
+      lexicons.source.locate(source.slice(words.start), text).map((at) => at + words.start);
+    const focuses = goals.map(({ sources }) => [...new Set(sources.flatMap(locate))]);
+    return { lexicon: lexicons.target, goals, focuses, words };
+  }
+
+  async #template(precedent: Pair, source: number[]): Promise<Template> {
+    const { lexicons, sourceOverhead } = this.tokenizer;
+    const stored = await this.#encode(precedent.source);
+    const [tokens = []] = await this.tokenizer.encodeTargets([precedent.target]);
+    const compare = (own: number[], other: number[]): Compared => ({
+      words: this.#words(own),
+      changed: lexicons.source.changed(own, other),
+    });
+    const rehearsal = new Rehearsal(tokens, compare(stored, source));
+    if (stored.length - sourceOverhead <= 2 * MAX_SOURCE_TOKENS) {
+      await this.searcher.search({ ...this.options, source: stored, steering: rehearsal });
+    }
+    const boosts = tokens.map((_, place) => rehearsal.worths[place] ?? UNREHEARSED_BOOST);
+    return { tokens, boosts, source: compare(source, stored) };
   }
 
   async #encode(input: string): Promise<number[]> {

@@ -1,39 +1,60 @@
 import { primaryLanguage } from '../foundation/pairs.js';
 import type { Tokenizer } from '../models/tokenizer.js';
 import type { Glossary } from '../terms/glossary.js';
-import { plainCase, shout } from '../text/capitals.js';
+import { plainCase } from '../text/capitals.js';
 import { middleGap } from '../text/clauses.js';
 import { raiseInitial } from '../text/folding.js';
-import { compareLiterals, hasOrdinaryWords, type Literal } from '../text/literals.js';
-import { cut, edit, type Edit, overlaps, type Passage, peel, type Span } from '../text/passage.js';
-import { isTooShort, withClosingMark, withoutEntities } from '../text/soundness.js';
+import { compareLiterals, hasOrdinaryWords } from '../text/literals.js';
+import {
+  concatenate,
+  cut,
+  edit,
+  type Edit,
+  overlaps,
+  type Passage,
+  peel,
+  type Range,
+  type Span,
+  SPAN_MARK,
+  spanAt,
+} from '../text/passage.js';
+import { markShouts, restoreShouts } from '../text/shouts.js';
+import { shortfall, withClosingMark, withoutEntities } from '../text/soundness.js';
 import { type Masked, unmask } from '../text/stand-ins.js';
+import { hasEmptiedPair, pairsRoundWords } from '../text/word-tags.js';
 import { sourceCopy } from './model-copy.js';
-import { toPhrase } from './phrase-steering.js';
+import { type Goal, toPhrase } from './phrase-steering.js';
 import { precedentCopy } from './precedent-copy.js';
 import type { Precedent } from './recall.js';
 import { join, kept, type Rendering, verbatim, warned, WARNINGS } from './rendering.js';
 import type { Searches } from './searches.js';
 import { Terminology, type Wanted } from './terminology.js';
 
-/** A model tends to finish a `fragment` of a sentence with a full stop, which is taken off again. */
-type Extent = 'sentence' | 'fragment';
-
 /** One try at a passage. Each later try leaves less to the model. */
 interface Try {
-  extent: Extent;
+  /** A model tends to finish a `fragment` of a sentence with a full stop, which is taken off again. */
+  extent: 'sentence' | 'fragment';
   precedent?: Precedent;
-  /** The sources of terms whose targets are written into the model's input. */
+  /** The terms, by their source, whose targets are written into the model's input. */
   hinted?: ReadonlySet<string>;
   /** Whether the search is steered to the stand-ins. */
   insists?: boolean;
-  /** Set on the halves of a sentence that came out too short. */
-  isHalved?: boolean;
+}
+
+/** What a try gave, with every span in place. */
+interface Draft {
+  rendering: Rendering;
+  /** The characters of the source that it seems to leave out. */
+  lack: number;
+  /** Numbers that only the precedent's source has. */
+  stale: string[];
 }
 
 const SPAN_WITH_PUNCTUATION = /[("'“‘[*]{0,4}\uFFFC[^\p{L}\p{N}]*/gu;
-export const STATS: Record<string, number> = {};
-const count = (name: string) => (STATS[name] = (STATS[name] ?? 0) + 1);
+/** In characters. Less is often an idiom, or a name that has a short form. */
+const SHORTEST_CLAUSE = 20;
+/** In characters, of what a sentence has and its precedent lacks. Less is often a word of grammar. */
+const SHORTEST_ADDITION = 8;
 
 /** Translates sentences, checks what comes back, and tries again where something is lost. */
 export class SentenceRenderer {
@@ -45,21 +66,26 @@ export class SentenceRenderer {
 
   async render(sentence: Passage, precedent?: Precedent): Promise<Rendering> {
     const { isShouted, shouts } = plainCase(sentence.skeleton, this.tokenizer.lexicons.source.isCommon);
-    const { matches } = new Terminology(this.glossary, this.tokenizer, sentence);
-    const free = shouts.filter((range) => !overlaps(range, matches.filter(({terms}) => terms.some(({status}) => status === 'keep'))));
-    const marked = edit(sentence, free.flatMap(({ start, end }) => [shoutTag(start, 'open'), shoutTag(end, 'close')]));
-    count('sentences');
+    const names = shouts.length > 0 ? this.#terms(sentence).settled() : [];
+    const marked = markShouts(
+      sentence,
+      shouts.filter((range) => !overlaps(range, names)),
+    );
     const rendering = await this.#passage(marked, { extent: 'sentence', precedent });
-    return { ...rendering, passage: restoreCapitals(rendering.passage, isShouted, sentence) };
+    return { ...rendering, passage: restoreShouts(rendering.passage, sentence, isShouted) };
   }
 
-  async #passage(passage: Passage, attempt: Try): Promise<Rendering> {
+  #terms(passage: Passage): Terminology {
+    return new Terminology(this.glossary, this.tokenizer, passage);
+  }
+
+  #passage(passage: Passage, attempt: Try): Promise<Rendering> {
     const [before, core, after] = peel(passage);
     return join([verbatim(before), this.#core(core, attempt), verbatim(after)]);
   }
 
   async #core(core: Passage, attempt: Try): Promise<Rendering> {
-    const terms = new Terminology(this.glossary, this.tokenizer, core);
+    const terms = this.#terms(core);
     const settled = terms.settled();
     if (settled.length > 0) return this.#passage(edit(core, settled), attempt);
     if (!hasOrdinaryWords(core.skeleton) && terms.wanted.length === 0) {
@@ -67,43 +93,39 @@ export class SentenceRenderer {
       return isUnreadable ? kept(core, WARNINGS.unreadable) : verbatim(core);
     }
 
-    const isHinted = ({ terms: [term] }: Wanted): boolean => !!process.env.HINT || (attempt.hinted?.has(term!.source) ?? false);
-    const shown = edit(core, terms.wanted.filter(isHinted).map((term) => terms.hint(term)));
-    const masked = sourceCopy(this.tokenizer, shown);
+    const draft = await this.#draft(core, terms, attempt);
+    if (draft === 'too long') return this.#inHalves(core, terms, attempt);
+    if (draft === 'unusable' || draft === 'spans astray') {
+      if (attempt.precedent) return this.#core(core, { ...attempt, precedent: undefined });
+      if (draft === 'unusable') return kept(core, WARNINGS.untranslated);
+      return attempt.insists
+        ? this.#inPieces(core, attempt)
+        : this.#core(core, { ...attempt, insists: true });
+    }
+    return this.#checked(core, terms, attempt, draft);
+  }
+
+  async #draft(
+    core: Passage,
+    terms: Terminology,
+    attempt: Try,
+  ): Promise<Draft | 'too long' | 'unusable' | 'spans astray'> {
+    const hints = terms.wanted.filter((term) => isHinted(term, attempt)).map((term) => terms.hint(term));
+    const masked = sourceCopy(this.tokenizer, edit(core, hints));
     const precedent = attempt.precedent && precedentCopy(this.tokenizer, attempt.precedent, core, masked);
     const goals = [...terms.goals(), ...(attempt.insists ? standInGoals(masked) : [])];
     const output = await this.searches.run({ input: masked.text, goals, precedent });
-    if (output === 'too long') return this.#inHalves(core, terms, attempt);
-    if (!output) return kept(core, WARNINGS.untranslated);
+    if (output === 'too long' || output === 'unusable') return output;
 
-    const { logProbability, tokens } = output;
     const passage = unmask(this.#tidy(output.text, masked, attempt), masked);
-    if (!passage) {
-      count(attempt.insists ? 'piecewise' : 'insist');
-      return attempt.insists ? this.#betweenSpans(core, attempt) : this.#core(core, { ...attempt, insists: true });
-    }
+    if (!passage || hasEmptiedPair(core, passage)) return 'spans astray';
+    const { logProbability, tokens } = output;
     const match = precedent && attempt.precedent?.similarity;
-    const rendering: Rendering = { passage, logProbability, tokens, warnings: [], ...(match && { match }) };
-
-    const { missing, hasForbidden } = terms.check(passage);
-    if (missing.length > 0) {
-      count(missing.some(isHinted) ? 'pin' : 'hint');
-      const hinted = new Set([...(attempt.hinted ?? []), ...missing.map(({ terms: [term] }) => term!.source)]);
-      return this.#passage(edit(core, missing.filter(isHinted).map((term) => terms.pin(term))), { ...attempt, hinted });
-    }
-    const { lost, added } = compareLiterals(core.skeleton, passage.skeleton);
-    const astray = lost.filter((literal) => !overlaps(literal, terms.wanted));
-    if (astray.length > 0) {
-      count('literal');
-      if (process.env.SHOW) console.log('LIT', astray.map((one) => one.key), core.skeleton, '|', passage.skeleton);
-      return this.#passage(edit(core, astray.map((literal) => pinLiteral(core, literal))), attempt);
-    }
-    if (attempt.precedent && added.some(({ key }) => precedent?.stale.includes(key))) {
-      count('stale');
-      return this.#core(core, { ...attempt, precedent: undefined });
-    }
-    const checked = hasForbidden ? warned(rendering, WARNINGS.forbidden) : rendering;
-    return isTooShort(masked.text, output.text) ? this.#lengthened(core, terms, attempt, checked) : checked;
+    return {
+      rendering: { passage, logProbability, tokens, warnings: [], ...(match && { match }) },
+      lack: Math.max(output.overlooked, shortfall(masked.text, output.text)),
+      stale: precedent?.stale ?? [],
+    };
   }
 
   #tidy(output: string, masked: Masked, { extent }: Try): string {
@@ -112,57 +134,106 @@ export class SentenceRenderer {
     return withClosingMark(masked.text, text, primaryLanguage(this.tokenizer.languages.to));
   }
 
-  /** A clause that the model drops from a whole sentence, it translates when given less at a time. */
-  async #lengthened(core: Passage, terms: Terminology, attempt: Try, short: Rendering): Promise<Rendering> {
-    if (attempt.isHalved) return short;
-    count('short');
-    const halves = await this.#inHalves(core, terms, { ...attempt, isHalved: true });
-    if (process.env.SHOW) console.log('SHORT', core.skeleton, '\n ', short.passage.skeleton, '\n ', halves.passage.skeleton);
-    const gained = halves.passage.skeleton.length - short.passage.skeleton.length;
-    const best = gained > 0.2 * core.skeleton.length && halves.warnings.length === 0 ? halves : short;
-    return isTooShort(core.skeleton, best.passage.skeleton.repeat(1) + best.passage.skeleton.slice(0, best.passage.skeleton.length / 2)) ? warned(best, WARNINGS.short) : best;
+  async #checked(
+    core: Passage,
+    terms: Terminology,
+    attempt: Try,
+    { rendering, lack, stale }: Draft,
+  ): Promise<Rendering> {
+    const { lost, added } = compareLiterals(core.skeleton, rendering.passage.skeleton);
+    if (attempt.precedent && (lack >= SHORTEST_ADDITION || added.some(({ key }) => stale.includes(key)))) {
+      return this.#core(core, { ...attempt, precedent: undefined });
+    }
+
+    const { missing, hasForbidden } = terms.check(rendering.passage);
+    const astray = lost.filter((literal) => !overlaps(literal, terms.wanted));
+    if (missing.length + astray.length > 0) {
+      // A hint that only repeats the source would change nothing.
+      const pinned = missing.filter((term) => isHinted(term, attempt) || terms.isOwnTarget(term));
+      const pins = [...pinned.map((term) => terms.pin(term)), ...astray.map((range) => pin(core, range))];
+      const hinted = new Set([...(attempt.hinted ?? []), ...missing.map(({ source }) => source)]);
+      return this.#passage(edit(core, pins), { ...attempt, hinted });
+    }
+
+    const whole = hasForbidden ? warned(rendering, WARNINGS.forbidden) : rendering;
+    if (lack < SHORTEST_CLAUSE) return whole;
+    // A clause that the model drops from a whole sentence, it translates when given less at a time.
+    const halves = await this.#inHalves(core, terms, attempt);
+    const gained = halves.passage.skeleton.length - whole.passage.skeleton.length;
+    return gained >= 0.75 * lack && halves.logProbability > -Infinity ? halves : whole;
   }
 
   #inHalves(core: Passage, terms: Terminology, attempt: Try): Promise<Rendering> {
     const { start, end } = middleGap(core.skeleton, terms.matches);
     const [left, gap, right] = cut(core, [start, end]) as [Passage, Passage, Passage];
-    return join([this.#passage(left, { ...attempt, extent: 'fragment' }), verbatim(gap), this.#passage(right, attempt)]);
+    return join([
+      this.#passage(left, { ...attempt, extent: 'fragment' }),
+      verbatim(gap),
+      this.#passage(right, attempt),
+    ]);
+  }
+
+  async #inPieces(core: Passage, { extent }: Try): Promise<Rendering> {
+    const pairs = pairsRoundWords(core);
+    const rendering = await (pairs.length > 0
+      ? this.#pairsApart(core, pairs, extent)
+      : this.#betweenSpans(core, extent));
+    return warned(rendering, WARNINGS.piecewise);
+  }
+
+  /** Translates what each pair of tags holds on its own, and the sentence with one stand-in in its place. */
+  async #pairsApart(core: Passage, pairs: readonly Range[], extent: Try['extent']): Promise<Rendering> {
+    const parts = cut(
+      core,
+      pairs.flatMap(({ start, end }) => [start, end]),
+    );
+    const inner = new Map<Span, Promise<Rendering>>();
+    const frame = parts.map((part, place): Passage => {
+      if (place % 2 === 0) return part;
+      const span: Span = { text: '', role: 'atom' };
+      inner.set(span, this.#passage(part, { extent: 'fragment' }));
+      return { skeleton: SPAN_MARK, spans: [span] };
+    });
+    const [outer] = await Promise.all([this.#passage(concatenate(frame), { extent }), ...inner.values()]);
+    const places = [...spanAt(outer.passage)].filter(([, span]) => inner.has(span));
+    const pieces = cut(
+      outer.passage,
+      places.flatMap(([offset]) => [offset, offset + 1]),
+    );
+    return join([
+      { ...outer, passage: pieces[0]! },
+      ...places.flatMap(([, span], place) => [inner.get(span)!, verbatim(pieces[2 * place + 2]!)]),
+    ]);
   }
 
   /** The last resort, which cannot lose a span because the model sees none. */
-  async #betweenSpans(core: Passage, { extent }: Try): Promise<Rendering> {
+  async #betweenSpans(core: Passage, extent: Try['extent']): Promise<Rendering> {
     const runs = [...core.skeleton.matchAll(SPAN_WITH_PUNCTUATION)];
     if (runs.length === 0) return kept(core, WARNINGS.untranslated);
-    const pieces = cut(core, runs.flatMap(({ 0: run, index }) => [index, index + run.length]));
-    const renderings = pieces.map((piece, place) =>
-      this.#passage(piece, { extent: place < pieces.length - 1 ? 'fragment' : extent }),
+    const pieces = cut(
+      core,
+      runs.flatMap(({ 0: run, index }) => [index, index + run.length]),
     );
-    return warned(await join(renderings), WARNINGS.piecewise);
+    return join(
+      pieces.map((piece, place) =>
+        this.#passage(piece, { extent: place < pieces.length - 1 ? 'fragment' : extent }),
+      ),
+    );
   }
 }
 
-function standInGoals({ slots }: Masked) {
-  return slots.map(({ standIn }) => ({ phrases: [toPhrase(standIn, ({ length }) => length)], times: 1 }));
+function isHinted({ source }: Wanted, { hinted }: Try): boolean {
+  return hinted?.has(source) ?? false;
 }
 
-function pinLiteral({ skeleton }: Passage, { start, end }: Literal): Edit {
+function standInGoals({ slots }: Masked): Goal[] {
+  return slots.map(({ standIn }) => ({
+    phrases: [toPhrase(standIn, ({ length }) => length)],
+    times: 1,
+    sources: [standIn],
+  }));
+}
+
+function pin({ skeleton }: Passage, { start, end }: Range): Edit {
   return { start, end, span: { text: skeleton.slice(start, end), role: 'atom' } };
-}
-
-/** The model carries these as it does any tags, and so shows where the words went. */
-function shoutTag(offset: number, role: Span['role']): Edit {
-  return { start: offset, end: offset, span: { text: '', role, isShout: true } };
-}
-
-function restoreCapitals(translation: Passage, isShouted: boolean, source: Passage): Passage {
-  if (isShouted) return { ...translation, skeleton: shout(translation.skeleton, source.skeleton) };
-  if (!translation.spans.some(({ isShout }) => isShout)) return translation;
-  let isInside = false;
-  const parts = translation.skeleton.split(/(?<=[\uFFFB\uFFFC])/).map((part, index) => {
-    const text = isInside ? shout(part, '') : part;
-    const span = translation.spans[index];
-    if (span?.isShout) isInside = span.role === 'open';
-    return text;
-  });
-  return { ...translation, skeleton: parts.join('') };
 }

@@ -1,6 +1,6 @@
 import type { Tokenizer } from '../models/tokenizer.js';
 import { type Glossary, isWithin, type TermMatch } from '../terms/glossary.js';
-import { foldTypography, spells } from '../text/folding.js';
+import { foldScript, foldTypography, spells } from '../text/folding.js';
 import { type Edit, MARKS, type Passage, spanAt } from '../text/passage.js';
 import { isTag } from '../text/word-tags.js';
 import { findWords } from '../text/words.js';
@@ -8,6 +8,8 @@ import { type Goal, toPhrase } from './phrase-steering.js';
 
 /** A term of the source that has a target to write. */
 export interface Wanted extends TermMatch {
+  /** As listed. */
+  source: string;
   /** The first preferred one. */
   target: string;
   /** All that will do. */
@@ -27,15 +29,26 @@ export class Terminology {
   ) {
     const spans = spanAt(source);
     // A term may have a tag among its words.
-    const text = source.skeleton.replaceAll(MARKS, (mark, offset: number) => (isTag(spans.get(offset)!) ? ' ' : mark));
+    const text = source.skeleton.replaceAll(MARKS, (mark, offset: number) =>
+      isTag(spans.get(offset)!) ? ' ' : mark,
+    );
     this.matches = glossary.find(text);
     this.wanted = this.matches.flatMap((match) => {
       const allowed = match.terms.filter(({ status }) => status !== 'forbidden');
       const first = allowed.find(({ status }) => status === 'preferred') ?? allowed[0];
-      return first ? { ...match, target: first.target, allowed: allowed.map(({ target }) => target) } : [];
+      return first
+        ? {
+            ...match,
+            source: first.source,
+            target: first.target,
+            allowed: allowed.map(({ target }) => target),
+          }
+        : [];
     });
     const terms = this.matches.flatMap((match) => match.terms);
-    this.#forbidden = [...new Set(terms.flatMap(({ status, target }) => (status === 'forbidden' ? target : [])))];
+    this.#forbidden = [
+      ...new Set(terms.flatMap(({ status, target }) => (status === 'forbidden' ? target : []))),
+    ];
   }
 
   /** Spans for what the model need not or cannot write: names to keep, and targets with letters that it lacks. */
@@ -45,22 +58,33 @@ export class Terminology {
     return this.wanted.flatMap((term) => {
       const written = skeleton.slice(term.start, term.end);
       if (term.terms.some(({ status }) => status === 'keep'))
-        return { start: term.start, end: term.end, span: { text: written.replaceAll(MARKS, ''), role: 'atom' as const } };
+        return {
+          start: term.start,
+          end: term.end,
+          span: { text: written.replaceAll(MARKS, ''), role: 'atom' as const },
+        };
       const isAlone = !/[\p{L}\p{N}]/u.test(skeleton.replace(written, ''));
       const isListedForm = term.terms.some(({ source }) => source.toLowerCase() === written.toLowerCase());
-      return (isAlone && isListedForm) || !spells(writes, foldTypography(term.target, writes)) ? this.pin(term) : [];
+      return (isAlone && isListedForm) || !spells(writes, foldTypography(term.target, writes))
+        ? this.pin(term)
+        : [];
     });
   }
 
   goals(): Goal[] {
     const phrase = (target: string) => toPhrase(target, (word) => this.glossary.stemLength(word));
     const goals = new Map<string, Goal>();
-    for (const { terms, target } of this.wanted) {
+    for (const { terms, target, start, end } of this.wanted) {
+      const shown = foldTypography(foldScript(this.source.skeleton.slice(start, end)), this.tokenizer.reads);
       const preferred = terms.flatMap((term) => (term.status === 'preferred' ? term.target : []));
-      const goal = goals.get(target) ?? { phrases: [...new Set([target, ...preferred])].map(phrase), times: 0 };
-      goals.set(target, { ...goal, times: goal.times + 1 });
+      const goal = goals.get(target) ?? {
+        phrases: [...new Set([target, ...preferred])].map(phrase),
+        times: 0,
+        sources: [target],
+      };
+      goals.set(target, { ...goal, times: goal.times + 1, sources: [...goal.sources, shown] });
     }
-    const avoided = this.#forbidden.map((target) => ({ phrases: [phrase(target)], times: 0 }));
+    const avoided = this.#forbidden.map((target) => ({ phrases: [phrase(target)], times: 0, sources: [] }));
     return [...goals.values(), ...avoided].filter(({ phrases }) => phrases.every(({ length }) => length > 0));
   }
 
@@ -70,11 +94,17 @@ export class Terminology {
     const words = findWords(translation.skeleton.replaceAll(MARKS, ' '));
     const find = (target: string) => this.glossary.findTarget(words, target);
     const uses = this.wanted.map(({ allowed }) => allowed.flatMap(find));
-    const strays = this.#forbidden.filter((target) => find(target).some((found) => !isWithin(found, uses.flat())));
+    const strays = this.#forbidden.filter((target) =>
+      find(target).some((found) => !isWithin(found, uses.flat())),
+    );
     const missing = this.wanted.filter(
       ({ terms }, index) => uses[index]!.length === 0 || terms.some(({ target }) => strays.includes(target)),
     );
     return { missing, hasForbidden: strays.length > 0 };
+  }
+
+  isOwnTarget({ start, end, target }: Wanted): boolean {
+    return this.source.skeleton.slice(start, end).toLowerCase() === target.toLowerCase();
   }
 
   /** Shows the model the target in the term's place. It mostly copies that, and makes it agree. */
@@ -90,6 +120,8 @@ export class Terminology {
   #inPlace({ start, target }: Wanted): string {
     const { skeleton } = this.source;
     const isInitial = start === skeleton.search(/\p{L}/u) && /\p{Lu}/u.test(skeleton[start]!);
-    return isInitial && !/^\S+\p{Lu}/u.test(target) ? target.replace(/^./u, (first) => first.toUpperCase()) : target;
+    return isInitial && !/^\S+\p{Lu}/u.test(target)
+      ? target.replace(/^./u, (first) => first.toUpperCase())
+      : target;
   }
 }

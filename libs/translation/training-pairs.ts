@@ -56,7 +56,10 @@ function toSentencePairs(tokenizer: Tokenizer, pair: Pair): PassagePair[] {
   // In the target, only characters that the source carries through are protected. The others are folded.
   const carried = new Set(source.spans.map(({ text }) => text).join(''));
   const target = protect(pair.target, (character) => !carried.has(character) || tokenizer.reads(character));
-  return alignSentences({ source: liftTagsFromWords(source), target: liftTagsFromWords(target) }, languagesOf(tokenizer));
+  return alignSentences(
+    { source: liftTagsFromWords(source), target: liftTagsFromWords(target) },
+    languagesOf(tokenizer),
+  );
 }
 
 /** For each part, its examples and the reasons for what gave none. */

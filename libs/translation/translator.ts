@@ -43,9 +43,17 @@ export class Translator {
     let done = 0;
     return Promise.all(
       texts.map(async (text, index) => {
-        const { passage, logProbability, tokens, ...rest } = await this.#segment(text, guides?.[index], searches);
+        const { passage, logProbability, tokens, ...rest } = await this.#segment(
+          text,
+          guides?.[index],
+          searches,
+        );
         onProgress?.({ stage: 'Translating', done: ++done, total: texts.length, unit: 'segments' });
-        return { text: originalText(passage), confidence: tokens > 0 ? Math.exp(logProbability / tokens) : 1, ...rest };
+        return {
+          text: originalText(passage),
+          confidence: tokens > 0 ? Math.exp(logProbability / tokens) : 1,
+          ...rest,
+        };
       }),
     );
   }
@@ -62,7 +70,9 @@ export class Translator {
       splitSentences(passage, this.#languages.from).map((sentence) => {
         if (!recall) return renderer.render(sentence);
         const original = originalText(sentence);
-        return this.#reused(original, recall, glossary) ?? renderer.render(sentence, recall.precedent(original));
+        return (
+          this.#reused(original, recall, glossary) ?? renderer.render(sentence, recall.precedent(original))
+        );
       }),
     );
   }

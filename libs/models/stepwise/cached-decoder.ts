@@ -17,6 +17,8 @@ interface Sentence {
   tokens: number[];
   /** Where its beams start among the last step's rows. */
   firstRow: number;
+  /** Its lane in the last step; others may have left since. */
+  lastLane: number;
   /** The last step's beams that go on, and the cell for each one's row. */
   toStore: Map<number, number>;
 }
@@ -36,6 +38,7 @@ export class CachedDecoder implements Decoder {
   readonly #sentences: Sentence[] = [];
   #lastRows: Float32Array = new Float32Array(0);
   #hidden: Float32Array = new Float32Array(0);
+  #attention: HostTensor = { data: new Float32Array(0), shape: [] };
   #logits: (row: number, unlisted: Int32Array) => Logits[] = () => [];
 
   constructor(
@@ -62,6 +65,7 @@ export class CachedDecoder implements Decoder {
       ancestry: new Ancestry(),
       tokens: [this.network.startToken],
       firstRow: 0,
+      lastLane: 0,
       toStore: new Map(),
     }));
     const firstLane = this.#sentences.length;
@@ -75,6 +79,7 @@ export class CachedDecoder implements Decoder {
     return joined.map((sentence) => ({
       logits: (beam) => this.#logits(sentence.firstRow + beam, sentence.unlisted),
       logit: (beam, token) => this.output.logit(this.#hidden, sentence.firstRow + beam, token),
+      attention: (beam) => this.#attentionOf(sentence, beam),
       extend: (beams) => extend(sentence, beams),
       leave: () => this.#remove(sentence),
     }));
@@ -88,6 +93,7 @@ export class CachedDecoder implements Decoder {
       for (const [beam, cell] of sentence.toStore)
         this.#past.write(lane, cell, this.#lastRows, sentence.firstRow + beam);
       sentence.firstRow = tokens.length;
+      sentence.lastLane = lane;
       tokens.push(...sentence.tokens);
       positions.push(...sentence.ancestry.paths.map(({ length }) => length));
     }
@@ -102,10 +108,23 @@ export class CachedDecoder implements Decoder {
     feeds['source.mask'] = sourceMask(sourceLengths, this.#source.cells);
     this.#past.feed(feeds);
     this.#source.feed(feeds);
-    const { hidden, logits, cacheRows } = await this.programs.step.run(feeds);
+    const { hidden, logits, cacheRows, attention } = await this.programs.step.run(feeds);
     this.#lastRows = cacheRows!.data;
     this.#hidden = hidden!.data;
+    this.#attention = attention!;
     this.#logits = await this.output.score(hidden!, logits!);
+  }
+
+  /** The mean over the heads. */
+  #attentionOf({ lastLane, sourceLength }: Sentence, beam: number): Float32Array {
+    const { data, shape } = this.#attention;
+    const [, heads = 0, beamCells = 0, cells = 0] = shape;
+    const means = new Float32Array(sourceLength);
+    for (let head = 0; head < heads; head++) {
+      const first = ((lastLane * heads + head) * beamCells + beam) * cells;
+      for (let cell = 0; cell < sourceLength; cell++) means[cell]! += data[first + cell]! / heads;
+    }
+    return means;
   }
 
   #fitCaches(): void {

@@ -9,7 +9,7 @@ import { encodeSources } from '../whole-sentences.js';
 export interface DecodingPrograms {
   /** Sources to what cross-attention reads. */
   encode: Program;
-  /** One token for each live beam to `hidden`, the shortlist's `logits` and what self-attention will read. */
+  /** One token for each live beam to `hidden`, the shortlist's `logits`, `attention` to the source and `cacheRows`. */
   step: Program;
   /** The grid's cells for each sentence, of which the live beams fill the first. */
   beamCells: number;
@@ -46,6 +46,7 @@ export function compileStep(backend: Backend, network: Network, shape: StepShape
     const grid = gridInput(ops, 'beams', network);
     const spread = (rows: Tensor) => spreadHeads(ops, rows, grid);
     const cacheRows: Tensor[] = [];
+    const sourceWeights: Tensor[] = [];
     const hidden = network.decode(
       adaptedBuilder(new Layers(ops), shape.adapted),
       ops.input('embedded'),
@@ -54,9 +55,19 @@ export function compileStep(backend: Backend, network: Network, shape: StepShape
         const heads = { query: spread(query), key: spread(key), value: spread(value) };
         return collectHeads(ops, attendToPast(ops, layer, heads, shape.beamCells), grid);
       },
-      (layer, query) => collectHeads(ops, attendToSource(ops, layer, spread(query)), grid),
+      (layer, query) => {
+        const weights = weighSource(ops, layer, spread(query));
+        sourceWeights.push(weights);
+        return collectHeads(ops, ops.matmul(weights, ops.input(`source.value${layer}`)), grid);
+      },
     );
-    return { hidden, logits: ops.dense(hidden, shape.outputLayer), cacheRows: ops.concat(...cacheRows) };
+    return {
+      hidden,
+      logits: ops.dense(hidden, shape.outputLayer),
+      cacheRows: ops.concat(...cacheRows),
+      // Of all layers, the last but one follows the words being translated most closely.
+      attention: sourceWeights.at(-2) ?? sourceWeights[0]!,
+    };
   });
 }
 
@@ -78,10 +89,8 @@ function attendToPast(
   );
 }
 
-function attendToSource(ops: Operations, layer: number, query: Tensor): Tensor {
+/** [sentence, head, beam, source cell] */
+function weighSource(ops: Operations, layer: number, query: Tensor): Tensor {
   const scores = ops.matmul(query, ops.input(`source.key${layer}`), { transposeB: true });
-  return ops.matmul(
-    ops.softmax(ops.add(scores, ops.input('source.mask'))),
-    ops.input(`source.value${layer}`),
-  );
+  return ops.softmax(ops.add(scores, ops.input('source.mask')));
 }
