@@ -1,8 +1,8 @@
 import { InputError } from '../foundation/errors.js';
 import { withoutMarkers } from './markers.js';
-import { guard } from './tables/formula-guard.js';
+import { delimitedOf, type Table } from './tables/write.js';
 import type { Row } from './units.js';
-import { outputFormatOf, writerFor } from './write.js';
+import { outputFormatOf } from './write.js';
 
 /** A row that an import left out. */
 export interface DroppedRow extends Row {
@@ -20,10 +20,12 @@ type DroppedWriter = (pages: Pages) => AsyncIterable<string | Uint8Array>;
 const COLUMNS = ['source', 'target', 'reason', 'detail', 'file', 'line', 'id', 'from', 'to'] as const;
 
 const WRITERS: Record<string, DroppedWriter> = {
-  csv: (pages) => delimited(pages, ','),
-  tsv: (pages) => delimited(pages, '\t'),
+  csv: (pages) => delimitedOf(tableOf(pages), ','),
+  tsv: (pages) => delimitedOf(tableOf(pages), '\t'),
   jsonl: jsonLines,
-  xlsx: (pages) => writerFor('dropped.xlsx')(asNotedRows(pages), { from: '', to: '', shape: 'pairs' }),
+  async *xlsx(pages) {
+    yield* (await import('./xlsx/write.js')).workbookOf(tableOf(pages));
+  },
 };
 
 export function droppedWriterFor(name: string, format?: string): DroppedWriter {
@@ -50,28 +52,12 @@ function recordOf(row: DroppedRow): Record<(typeof COLUMNS)[number], string | nu
   };
 }
 
-/** For a spreadsheet, which takes the text for UTF-8 only after a byte-order mark. */
-async function* delimited(pages: Pages, delimiter: string): AsyncIterable<string> {
-  const quoted = (text: string) => (/[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
-  yield `\uFEFF${COLUMNS.join(delimiter)}\r\n`;
-  for await (const page of pages) {
-    const lines = page
-      .map(recordOf)
-      .map((record) => COLUMNS.map((column) => quoted(guard(String(record[column] ?? '')))));
-    yield lines.map((cells) => `${cells.join(delimiter)}\r\n`).join('');
-  }
+async function* tableOf(pages: Pages): Table {
+  yield [[...COLUMNS]];
+  for await (const page of pages)
+    yield page.map(recordOf).map((record) => COLUMNS.map((column) => String(record[column] ?? '')));
 }
 
 async function* jsonLines(pages: Pages): AsyncIterable<string> {
   for await (const page of pages) yield page.map((row) => `${JSON.stringify(recordOf(row))}\n`).join('');
-}
-
-async function* asNotedRows(pages: Pages): AsyncIterable<Row[]> {
-  for await (const page of pages) {
-    yield page.map((row) => ({
-      ...row,
-      id: `${row.file}${row.line === null ? '' : `, line ${row.line}`} (${row.from} to ${row.to})`,
-      note: `${row.reason}: ${row.detail}`,
-    }));
-  }
 }

@@ -94,7 +94,7 @@ export class UnitRows {
       for (const at of pairing.sources)
         rows.push({ ...rowOf(unit, pairing, variants[at]!, variants[at]!), status: 'keep' });
     } else if (shape !== 'terms') {
-      rows.push(rowOf(unit, pairing, source, target));
+      rows.push(rowOf(unit, pairing, source, target, target.status === 'forbidden' ? FORBIDDEN : undefined));
     } else if (pairing.sources.length * pairing.targets.length > MAX_TERM_ROWS) {
       rows.push(rowOf(unit, pairing, source, target, TOO_MANY_TERMS));
     } else {
@@ -110,6 +110,7 @@ export class UnitRows {
 }
 
 const EMPTY_UNIT: Skip = { reason: 'unfinished', detail: 'the unit holds no text' };
+const FORBIDDEN: Skip = { reason: 'notTranslatable', detail: 'the translation is marked as forbidden' };
 const TOO_MANY_TERMS: Skip = { reason: 'tooLong', detail: 'the unit holds too many terms or languages' };
 
 function isSound({ variants, skip }: Unit): boolean {
@@ -137,7 +138,8 @@ function rowOf(
   if (skip) return Object.assign(row, { source: excerpt(source.text), target: excerpt(target.text), skip });
   if (source.codes) row.sourceCodes = source.codes;
   if (target.codes) row.targetCodes = target.codes;
-  if (unit.changedAt) row.changedAt = unit.changedAt;
+  const changedAt = target.changedAt ?? unit.changedAt;
+  if (changedAt) row.changedAt = changedAt;
   if (unit.note) row.note = unit.note;
   return row;
 }

@@ -25,9 +25,9 @@ export interface Variant {
   /** With a marker for each inline code. */
   text: string;
   codes?: Codes;
-  /** Where it has a date of its own. */
+  /** In place of the unit's, where its translations were changed at different times. */
   changedAt?: string;
-  /** In a glossary. */
+  /** In a glossary. Elsewhere only `forbidden` counts, and such a translation gives no row. */
   status?: TermStatus;
   skip?: Skip;
 }

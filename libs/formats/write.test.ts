@@ -119,3 +119,16 @@ test('the media type is that of the outermost layer', () => {
     'application/gzip',
   ]);
 });
+
+test.each(['tmx', 'xlf', 'po', 'tbx', 'csv', 'xlsx', 'jsonl'])(
+  'a glossary in .%s that is read as pairs gives no forbidden translation',
+  async (ending) => {
+    const terms: Row[] = [
+      { source: 'tap', target: 'Hahn', status: 'preferred' },
+      { source: 'tap', target: 'Kran', status: 'forbidden' },
+    ];
+    const name = `terms.${ending}`;
+    const rows = await rowsIn({ [name]: await written(name, terms, { shape: 'terms' }) }, { from: 'en' });
+    expect(rows.map(({ target, skip }) => skip?.reason ?? target)).toEqual(['Hahn', 'notTranslatable']);
+  },
+);

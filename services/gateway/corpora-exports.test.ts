@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import type { Role } from '../../libs/contracts/roles.js';
+import { pairsIn } from '../../test/support/rows.js';
 import { TestApp } from '../../test/support/test-app.js';
 import { tmx } from '../../test/support/tmx.js';
 
@@ -69,3 +70,17 @@ it('refuses a format that cannot hold the set', async () => {
   await expect(app.exportFile('dropped', 'dropped.po')).rejects.toThrow(/could not hold the reasons/);
   await expect(app.exportFile('pairs', 'pairs.xlsx')).rejects.toThrow(/does not fit in XLSX/);
 });
+
+it.each(['csv', 'xlsx', 'tsv', 'jsonl'])(
+  'gives the reason and line of a dropped row columns in .%s',
+  async (ending) => {
+    const app = await TestApp.start();
+    await app.import({ pairs: 'Off\tAus\nSay "no"; go\tSay "no"; go\n' });
+    const name = `dropped.${ending}`;
+    const files = { [name]: await app.exportFile('dropped', name) };
+    expect(await pairsIn(files, { columns: ['source', 'reason'] })).toEqual(['Say "no"; go=untranslated']);
+    expect(await pairsIn(files, { columns: ['line', 'detail'] })).toEqual([
+      '2=The target is the same as the source.',
+    ]);
+  },
+);

@@ -47,7 +47,15 @@ export function unitOf(record: TableRecord, layout: Layout, shape: Shape): Unit 
   };
   const fault = faultOf(record, layout, shape);
   if (fault) return { ...unit, skip: malformed(fault) };
-  return shape === 'terms' ? asTerms(unit, cells, layout) : unit;
+  if (shape === 'terms') return asTerms(unit, cells, layout);
+  if (statusIn(cells, layout) === 'forbidden') for (const variant of variants) variant.status = 'forbidden';
+  return unit;
+}
+
+function statusIn(cells: string[], { details }: Layout): TermStatus | undefined {
+  const cell = (column: number | undefined) => (column === undefined ? '' : (cells[column] ?? ''));
+  if (isTicked(cell(details.forbidden))) return 'forbidden';
+  return isTicked(cell(details.keep)) ? 'keep' : statusOf(cell(details.status));
 }
 
 function faultOf({ cells, faults }: TableRecord, { texts, width }: Layout, shape: Shape): string | undefined {
@@ -67,16 +75,14 @@ function faultOf({ cells, faults }: TableRecord, { texts, width }: Layout, shape
 }
 
 /** A status is the row's, whichever way it is read. A list of one column is of names to keep. */
-function asTerms(unit: Unit, cells: string[], { details }: Layout): Unit {
-  const cell = (column: number | undefined) => cells[column ?? -1] ?? '';
+function asTerms(unit: Unit, cells: string[], layout: Layout): Unit {
   const [source, ...targets] = unit.variants as [Variant, ...Variant[]];
-  let status: TermStatus | undefined = statusOf(cell(details.status));
-  if (!status && !isBlank(cell(details.status))) {
-    const word = JSON.stringify(cell(details.status).slice(0, 30));
+  const status = statusIn(cells, layout);
+  const stated = cells[layout.details.status ?? -1] ?? '';
+  if (!status && !isBlank(stated)) {
+    const word = JSON.stringify(stated.slice(0, 30));
     return { ...unit, skip: malformed(`the status ${word} is not preferred, admitted, forbidden or keep`) };
   }
-  if (isTicked(cell(details.keep))) status = 'keep';
-  if (isTicked(cell(details.forbidden))) status = 'forbidden';
   if (targets.length === 0) return { ...unit, variants: [source, { text: source.text, status: 'keep' }] };
   const name = unit.variants.find(({ text }) => !isBlank(text))?.text ?? '';
   const variants = unit.variants.map((variant) => ({ ...variant, status }));

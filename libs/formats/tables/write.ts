@@ -13,22 +13,25 @@ interface Column {
 /** A table this short gets only the columns that it fills. A longer one gets all, since it is written as it comes. */
 const SHORT_TABLE_ROWS = 20_000;
 
-/** Excel takes CSV for UTF-8 only after a byte-order mark. */
-export const writeCsv: Writer = async function* (rows, options) {
+/** The cells of a header and then of each row, in batches. */
+export type Table = AsyncIterable<string[][]>;
+
+export const writeCsv: Writer = (rows, options) => delimitedOf(tableOf(rows, options), ',');
+
+/** For a spreadsheet: Excel takes the text for UTF-8 only after a byte-order mark. */
+export async function* delimitedOf(table: Table, delimiter: ',' | '\t'): AsyncIterable<string> {
   yield '\uFEFF';
-  for await (const records of tableOf(rows, options))
-    yield records.map((cells) => `${cells.map(csvCell).join(',')}\r\n`).join('');
-};
+  for await (const records of table)
+    yield records.map((cells) => `${cells.map(csvCell).join(delimiter)}\r\n`).join('');
+}
 
 function csvCell(text: string): string {
   const cell = guard(text);
   return /[",;|\t\r\n]|^ | $/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell;
 }
 
-/** The cells of a header and then of each row, in batches. A cell cannot hold inline codes, so they are left out. */
-export async function* tableOf(
-  ...[batches, { from, to, shape }]: Parameters<Writer>
-): AsyncIterable<string[][]> {
+/** A cell cannot hold inline codes, so they are left out. */
+export async function* tableOf(...[batches, { from, to, shape }]: Parameters<Writer>): Table {
   const source: Column = {
     title: titleOf('source', from),
     cell: (row) => withoutMarkers(row.source, row.sourceCodes),

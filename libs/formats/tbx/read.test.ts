@@ -56,7 +56,7 @@ it('skips an entry with no term or no language', async () => {
   expect(outcomes(units)).toEqual(['malformed', 'malformed', ['valve']]);
 });
 
-it('never offers a forbidden term as a translation to learn from', async () => {
+it('puts the best term first where a pair is wanted', async () => {
   const tig = (term: string, status: string) =>
     `<tig><term>${term}</term><termNote type="usageStatus">${status}</termNote></tig>`;
   const [unit] = await unitsIn(
@@ -64,9 +64,5 @@ it('never offers a forbidden term as a translation to learn from', async () => {
     `<martif><termEntry><langSet xml:lang="en">${tig('valve', '')}</langSet>` +
       `<langSet xml:lang="de">${tig('Hahn', 'deprecated')}${tig('Ventil', 'preferred')}</langSet></termEntry></martif>`,
   );
-  expect(unit!.variants.map(({ text, skip }) => skip?.detail ?? text)).toEqual([
-    'valve',
-    'Ventil',
-    'the term is forbidden',
-  ]);
+  expect(unit!.variants.map(({ text }) => text)).toEqual(['valve', 'Ventil', 'Hahn']);
 });

@@ -3,7 +3,7 @@ import { laterDate, readDate } from '../dates.js';
 import { languageFit } from '../language-fit.js';
 import { readTermStatus } from '../term-statuses.js';
 import { isMadeUp } from '../unique-ids.js';
-import type { Reader, Shape, Skip, Unit, Variant } from '../units.js';
+import type { Reader, Shape, Unit, Variant } from '../units.js';
 import { childNamed, childrenNamed, descendantsNamed, inherited, textOf } from '../xml/elements.js';
 import { readSpelt } from '../xml/escape.js';
 import { foldIndents } from '../xml/inline-read.js';
@@ -21,7 +21,6 @@ const STATUS_CATEGORY = /status$|^normativeAuthorization$|^usage$/i;
 const FORBIDDEN_FLAG = /^(?:x-)?forbidden$/i;
 
 const RANKS = ['preferred', 'keep', undefined, 'admitted', 'forbidden'];
-const FORBIDDEN: Skip = { reason: 'notTranslatable', detail: 'the term is forbidden' };
 
 /** The `transferComment` of a term that stays as it is. */
 export const KEEP_COMMENT = 'do not translate';
@@ -57,7 +56,6 @@ function unitOf(entry: XmlElement, shape: Shape, fit: ReturnType<typeof language
     const place = (variant: Variant) =>
       Number(variant.language !== first) * RANKS.length + RANKS.indexOf(variant.status);
     variants.sort((one, other) => place(one) - place(other));
-    for (const variant of variants) if (variant.status === 'forbidden') variant.skip = FORBIDDEN;
   }
   // The file's own language is the source, where the user names none.
   const fileLanguage = inherited(entry, 'xml:lang');

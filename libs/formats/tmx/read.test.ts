@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { outcomes, unitsIn } from '../../../test/support/exchange.js';
+import { rowsIn } from '../../../test/support/rows.js';
 import { readTmx } from './read.js';
 
 const tmx = (...units: string[]) =>
@@ -52,17 +53,19 @@ it.each([
   expect(outcomes(await unitsIn(readTmx, tmx(tu(content, 'x'))))).toEqual([[text, 'x']]);
 });
 
-it('dates a unit by its last change in the wanted languages, else by its creation', async () => {
+it('dates each direction by the last change in its languages, else by its creation', async () => {
   const content = tmx(
     `<tu creationdate="20200131T101500Z">${tuv('en', 'a')}${tuv('hr', 'b')}</tu>`,
     `<tu creationdate="20250101T000000Z">${tuv('en', 'a')}${tuv('hr', 'b', 'changedate="20210203T040506Z"')}` +
       `${tuv('de', 'c', 'changedate="20240101T000000Z"')}</tu>`,
-    `<tu changedate="20201301T000000Z">${tuv('en', 'a')}</tu>`,
+    `<tu changedate="20201301T000000Z">${tuv('en', 'a')}${tuv('hr', 'b')}</tu>`,
   );
-  expect((await unitsIn(readTmx, content, { to: ['hr'] })).map(({ changedAt }) => changedAt)).toEqual([
-    '2020-01-31T10:15:00.000Z',
-    '2021-02-03T04:05:06.000Z',
-    undefined,
+  const rows = await rowsIn({ 'a.tmx': content }, { to: 'all' });
+  expect(rows.map(({ to, changedAt }) => [to, changedAt])).toEqual([
+    ['hr', '2020-01-31T10:15:00.000Z'],
+    ['hr', '2021-02-03T04:05:06.000Z'],
+    ['de', '2024-01-01T00:00:00.000Z'],
+    ['hr', undefined],
   ]);
 });
 

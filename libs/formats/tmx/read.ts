@@ -34,7 +34,7 @@ export const readTmx: Reader = async function* (file, options) {
 function unitOf(
   tu: XmlElement,
   headerLanguage: string | undefined,
-  { from, to }: ReadOptions,
+  { from }: ReadOptions,
   fit: ReturnType<typeof languageFit>,
 ): Unit {
   const { tuid, srclang = headerLanguage } = tu.attributes;
@@ -54,12 +54,10 @@ function unitOf(
     return { language: languageOf(tuv), text, codes, status: status && readTermStatus(textOf(status)) };
   });
 
+  unit.changedAt = dateOf(tu, tuvs.length > 2 ? tuvs.slice(0, 1) : tuvs);
   // An edit in a third language does not make this direction's translation newer.
-  const dated =
-    tuvs.length > 2 && typeof to === 'object'
-      ? tuvs.filter((tuv, at) => at === 0 || to.some((language) => fit(language, languageOf(tuv))))
-      : tuvs;
-  unit.changedAt = latest(tu, dated, 'changedate') ?? latest(tu, dated, 'creationdate');
+  if (tuvs.length > 2)
+    for (const [at, tuv] of tuvs.entries()) unit.variants[at]!.changedAt = dateOf(tu, [tuvs[0]!, tuv]);
   const notes = childrenNamed(tu, 'note');
   if (notes.length > 0) unit.note = notes.map((note) => readSpelt(textOf(note))).join('\n');
   return unit;
@@ -76,6 +74,10 @@ function faultOf(tuvs: readonly XmlElement[]): string | undefined {
     if (!childNamed(tuv, 'seg')) return `the <tuv> on line ${tuv.line} has no <seg>`;
   }
   return undefined;
+}
+
+function dateOf(tu: XmlElement, tuvs: readonly XmlElement[]): string | undefined {
+  return latest(tu, tuvs, 'changedate') ?? latest(tu, tuvs, 'creationdate');
 }
 
 function latest(tu: XmlElement, tuvs: readonly XmlElement[], attribute: string): string | undefined {

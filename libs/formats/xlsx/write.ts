@@ -1,5 +1,5 @@
 import { InputError } from '../../foundation/errors.js';
-import { tableOf } from '../tables/write.js';
+import { tableOf, type Table } from '../tables/write.js';
 import type { Writer } from '../units.js';
 import { writeZip } from '../zip.js';
 import { writeCellText } from './cell-text.js';
@@ -48,19 +48,22 @@ const FIXED_PARTS = {
     '<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>',
 };
 
-/** One sheet of inline strings, which are never formulas and need no table held in memory. */
-export const writeXlsx: Writer = (rows, options) =>
-  writeZip([
-    ...Object.entries(FIXED_PARTS).map(([path, xml]) => ({ path, content: [DECLARATION + xml] })),
-    { path: 'xl/worksheets/sheet1.xml', content: sheetOf(tableOf(rows, options)) },
-  ]);
+export const writeXlsx: Writer = (rows, options) => workbookOf(tableOf(rows, options));
 
-async function* sheetOf(batches: AsyncIterable<string[][]>): AsyncIterable<string> {
+/** One sheet of inline strings, which are never formulas and need no table held in memory. */
+export function workbookOf(table: Table): AsyncIterable<Uint8Array> {
+  return writeZip([
+    ...Object.entries(FIXED_PARTS).map(([path, xml]) => ({ path, content: [DECLARATION + xml] })),
+    { path: 'xl/worksheets/sheet1.xml', content: sheetOf(table) },
+  ]);
+}
+
+async function* sheetOf(batches: Table): AsyncIterable<string> {
   yield (
     `${DECLARATION}<worksheet xmlns="${MAIN}"><sheetViews><sheetView workbookViewId="0">` +
     '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>' +
     `<cols><col min="1" max="2" width="60" style="${BODY_STYLE}" customWidth="1"/>` +
-    `<col min="3" max="6" width="24" style="${BODY_STYLE}" customWidth="1"/></cols><sheetData>`
+    `<col min="3" max="9" width="24" style="${BODY_STYLE}" customWidth="1"/></cols><sheetData>`
   );
   let number = 0;
   for await (const records of batches) yield records.map((cells) => rowOf(cells, ++number)).join('');
