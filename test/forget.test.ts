@@ -119,6 +119,26 @@ describe('forgetting a corpus', () => {
     expect(app.compute.trainings.at(-1)!.pairs.filter(({ source }) => tested.includes(source))).toEqual([]);
   });
 
+  test('that was a test set gives back what it kept out of training and the memory', async () => {
+    const app = await TestApp.start();
+    const pairs = FIRST.slice(0, 2);
+    const lines = (side: keyof Pair) => pairs.map((pair) => `${pair[side]}\n`).join('');
+    const { totals } = await app.importFiles([
+      { name: 'pool.txt', role: 'pool', content: lines('source') },
+      { name: 'text.txt', role: 'target-text', content: lines('target') },
+    ]);
+    await importAs(app, 'wrong.tsv', pairs, { role: 'test' });
+    await importAs(app, 'right.tsv', pairs.slice(1), { role: 'general-test' });
+    await importAs(app, 'pairs.tsv', pairs);
+    await forget(app, { corpus: 'wrong.tsv' });
+    expect(totals).toMatchObject({ pool: 2, 'target-text': 2 });
+    expect(await app.export('pairs')).toEqual([pairs[0]]);
+    expect(await app.export('pool')).toMatchObject([{ source: pairs[0]!.source }]);
+    expect(await app.export('target-text')).toMatchObject([{ target: pairs[0]!.target }]);
+    await app.translate({ domain: 'pumps', text: [pairs[0]!.source] });
+    expect(app.compute.translations.at(-1)!.guides![0]!.matches).toMatchObject([pairs[0]!]);
+  });
+
   test('says so when too little is left, and takes the same file again as new', async () => {
     const app = await TestApp.start();
     await importAs(app, 'first.tsv', FIRST);
@@ -187,6 +207,57 @@ describe('forgetting a text', () => {
     expect(validated.directions).toMatchObject([
       { barred: [1, 2], liveVersion: 0, retraining: { state: 'skipped' } },
     ]);
+  });
+
+  test('reaches ids, notes, the code behind tags and the causes of dropped rows', async () => {
+    const app = await TestApp.start();
+    const unit = (attributes: string, inner: string, en: string, de: string) =>
+      `<tu ${attributes}>${inner}<tuv xml:lang="en"><seg>${en}</seg></tuv><tuv xml:lang="de"><seg>${de}</seg></tuv></tu>`;
+    const units = [
+      unit('tuid="quill-1"', '', 'Open it', 'Öffnen'),
+      unit('', '<note>Ask Quill</note>', 'Close it', 'Schließen'),
+      unit('', '', 'Write <ph>mailto:quill</ph> now', 'Jetzt <ph>mailto:quill</ph> schreiben'),
+      unit('', '<note>Ask Quill</note>', 'Lift it', 'Lift it'),
+      unit('', '</quill>', 'Drain it', 'Leeren'),
+      unit('', '', 'Off', 'Aus'),
+    ];
+    await app.importFiles([
+      { name: 'a.tmx', role: 'pairs', content: `<tmx><body>${units.join('')}</body></tmx>` },
+      { name: 'a.csv', role: 'glossary', content: 'en,de,note\nlid,Deckel,says Quill\ntap,Hahn,\n' },
+    ]);
+    const { erased } = await forget(app, { text: 'Quill' });
+    expect(erased).toMatchObject({ segments: 3, terms: 1, droppedRows: 2 });
+    expect(filesHolding(app.home, ['quill'])).toEqual([]);
+  });
+
+  test('reaches a refused first import, and an upload that no import named', async () => {
+    const app = await TestApp.start();
+    const content = 'Zoe Quill lives here,and here too,and there\n';
+    await expect(app.importFiles([{ name: 'a.csv', role: 'pairs', content }])).rejects.toThrow('Zoe Quill');
+    const upload = await app.api.upload(Readable.from([Buffer.from(content)], { objectMode: false }));
+    const receipt = await forget(app, { text: 'Zoe Quill' });
+    expect(receipt).toMatchObject({ found: true, erased: { taskErrors: 1, uploads: 1 } });
+    expect(filesHolding(app.home, ['quill'])).toEqual([]);
+    expect(await app.api.get('/v1/erasures', { domain: 'pumps' })).toHaveLength(1);
+    const request = {
+      domain: 'pumps',
+      from: 'en',
+      to: 'de',
+      files: [{ name: 'a.csv', role: 'pairs', upload }],
+    };
+    await expect(app.api.operate('/v1/imports', request)).rejects.toThrow('Send the file again');
+  });
+
+  test('of a correction gives its place back to the one before it, and then to the pair', async () => {
+    const app = await TestApp.start();
+    const pair = { source: 'Open the lid', target: 'Deckel öffnen' };
+    await importAs(app, 'first.tsv', [pair]);
+    for (const target of ['Klappe öffnen', 'Haube öffnen'])
+      await app.api.post('/v1/corrections', { domain: 'pumps', ...pair, target });
+    await forget(app, { text: 'Haube' });
+    expect(await app.export('pairs')).toEqual([{ ...pair, target: 'Klappe öffnen' }]);
+    await forget(app, { text: 'Klappe' });
+    expect(await app.export('pairs')).toEqual([pair]);
   });
 
   test('keeps a near-copy that a clean version learned out of later tests', async () => {

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import type { Upload } from '../contracts/corpora.js';
 import { describeLimit, MAX_FILE_BYTES } from '../formats/limits.js';
 import type { InputFile } from '../formats/units.js';
-import { InputError } from '../foundation/errors.js';
+import { errorCode, InputError } from '../foundation/errors.js';
 import { newId } from '../store/rows.js';
 import { Blobs } from './blobs.js';
 import { isGone, THIS_PROCESS } from './holder.js';
@@ -36,7 +36,18 @@ export class Uploads {
   }
 
   open({ id, bytes }: Upload, name: string): InputFile {
-    return { name, size: bytes, read: (range) => this.blobs.read(`${PREFIX}/${id}`, range) };
+    const { blobs } = this;
+    async function* read(range?: { start: number; end: number }): AsyncIterable<Uint8Array> {
+      try {
+        yield* blobs.read(`${PREFIX}/${id}`, range);
+      } catch (error) {
+        if (errorCode(error) !== 'ENOENT') throw error;
+        throw new InputError(
+          `The upload of ${name} is gone: an import has used it, or an erasure has removed it. Send the file again.`,
+        );
+      }
+    }
+    return { name, size: bytes, read };
   }
 
   remove({ id }: Upload): Promise<void> {

@@ -119,7 +119,9 @@ async function eraseDroppedRows(database: Database, trail: Trail): Promise<void>
 async function eraseSegments(database: Database, trail: Trail): Promise<void> {
   const { directionId } = trail;
   const page = (after: number, limit: number) =>
-    pageOf(database, 'segments', trail, after, limit).select(['split', 'source_hash']).execute();
+    pageOf(database, 'segments', trail, after, limit)
+      .select(['split', 'source_hash', 'memory_rank'])
+      .execute();
   const stored = database.selectFrom('segments').where('direction_id', '=', directionId);
   const learned = database.selectFrom('learned_sources').where('direction_id', '=', directionId);
   for await (const rows of hits(trail, page)) {

@@ -5,6 +5,9 @@ import type { Database } from './tables.js';
 
 export const ERASED = '(erased)';
 
+/** All that the records of a domain's imports need, which a domain with no direction has too. */
+export type RecordTrail = Pick<Trail, 'domain' | 'isQuotedIn' | 'count'>;
+
 /** Fields of an import's records that hold Attune's own words or ids. Every other string is searched. */
 const CODES = new Set(['domain', 'from', 'to', 'model', 'role', 'keep', 'format', 'id', 'digest']);
 
@@ -34,7 +37,7 @@ export async function eraseExamples(database: Database, trail: Trail): Promise<v
   }
 }
 
-export async function eraseImportRecords(database: Database, trail: Trail): Promise<void> {
+export async function eraseImportRecords(database: Database, trail: RecordTrail): Promise<void> {
   for (const { id, request, result } of await database.selectFrom('imports').selectAll().execute()) {
     if ((JSON.parse(request) as { domain: string }).domain !== trail.domain) continue;
     const redacted = { request: redact(request, trail), result: result && redact(result, trail) };
@@ -45,7 +48,7 @@ export async function eraseImportRecords(database: Database, trail: Trail): Prom
 }
 
 /** A refusal may quote the line at which it stopped. */
-export async function eraseTaskErrors(database: Database, trail: Trail): Promise<void> {
+export async function eraseTaskErrors(database: Database, trail: RecordTrail): Promise<void> {
   const tasks = await database
     .selectFrom('tasks')
     .select(['id', 'error'])
@@ -64,7 +67,7 @@ export async function eraseTaskErrors(database: Database, trail: Trail): Promise
   }
 }
 
-function redact(json: string, trail: Trail): string {
+function redact(json: string, trail: RecordTrail): string {
   const walk = (value: unknown): unknown => {
     if (typeof value === 'string') return trail.isQuotedIn(value) ? ERASED : value;
     if (Array.isArray(value)) return value.map(walk);

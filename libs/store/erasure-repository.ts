@@ -2,11 +2,12 @@ import { sql } from 'kysely';
 import type { DirectionErasure, Receipt, Retraining } from '../contracts/erasures.js';
 import { InputError } from '../foundation/errors.js';
 import type { Direction } from './direction-repository.js';
-import { compactSqlite } from './erasure-compaction.js';
 import { TABLES } from './erasure-places.js';
+import { eraseImportRecords, eraseTaskErrors, type RecordTrail } from './erasure-records.js';
 import type { Trail } from './erasure-trail.js';
 import { inChunks } from './rows.js';
 import { MEMORY_RANK } from './segment-repository.js';
+import { compactSqlite } from './sqlite-dialect.js';
 import type { Database, Tables } from './tables.js';
 
 export interface DirectionRecord extends DirectionErasure {
@@ -37,6 +38,11 @@ export class ErasureRepository {
   async eraseRows(trail: Trail): Promise<void> {
     for (const place of Object.values(TABLES))
       if (typeof place !== 'string') await place(this.database, trail);
+  }
+
+  async eraseRecords(trail: RecordTrail): Promise<void> {
+    await eraseImportRecords(this.database, trail);
+    await eraseTaskErrors(this.database, trail);
   }
 
   /** Takes versions out of service and out of the way of rollbacks. Returns the one that is live then. */

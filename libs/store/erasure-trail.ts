@@ -1,8 +1,8 @@
 import type { RowPlace } from '../contracts/erasures.js';
 import type { Direction } from './direction-repository.js';
 import type { TextSearch } from './erasure-search.js';
-import { TEST_SPLITS, type Segment } from './segment-repository.js';
-import type { Split } from './tables.js';
+import { HELD_OUT_SPLITS, MEMORY_RANK, TEST_SPLITS } from './segment-repository.js';
+import type { Split, Tables } from './tables.js';
 import type { Training } from './training-repository.js';
 import type { Version } from './version-repository.js';
 
@@ -17,6 +17,8 @@ export function fileNames(corpusName: string): string[] {
   return corpusName.split(' + ');
 }
 
+type ErasedSegment = Omit<Tables['segments'], 'direction_id' | 'corpus_id' | 'pair_hash' | 'changed_at'>;
+
 const LEARNED_SPLITS: readonly Split[] = ['pairs', 'validation', 'general'];
 
 /** What an erasure looks for in one direction, and what follows from the rows that it has erased so far. */
@@ -29,6 +31,10 @@ export class Trail {
   readonly segmentsBySplit: Record<string, number> = {};
   /** The erased sources that may have been tested on, and so translated. */
   readonly testSources = new Set<string>();
+  /** The source hashes of the erased corrections and held-out pairs, for which other segments may be set aside. */
+  readonly vacatedHashes = new Set<string>();
+  /** The targets of those that were held out. */
+  readonly vacatedTargets = new Set<string>();
   readonly #names: string[];
   /** A version learned the erased text if it was trained up to this position or beyond. */
   #firstLearned = Infinity;
@@ -68,7 +74,11 @@ export class Trail {
   }
 
   /** A withheld segment may have been trained or tested on before it was set aside. */
-  addSegment({ position, source, split }: Segment & { split: Split }, isSourceLearned: boolean): void {
+  addSegment(segment: ErasedSegment, isSourceLearned: boolean): void {
+    const { position, source, target, split, source_hash, memory_rank } = segment;
+    const isHeldOut = HELD_OUT_SPLITS.includes(split);
+    if (isHeldOut) this.vacatedTargets.add(target);
+    if (isHeldOut || memory_rank === MEMORY_RANK.correction) this.vacatedHashes.add(source_hash);
     this.segmentsBySplit[split] = (this.segmentsBySplit[split] ?? 0) + 1;
     const isWithheld = split === 'withheld';
     if (isWithheld || TEST_SPLITS.includes(split)) this.testSources.add(source);

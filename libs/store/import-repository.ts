@@ -1,6 +1,5 @@
 import type { ImportRequest, ImportSummary } from '../contracts/corpora.js';
 import { InputError } from '../foundation/errors.js';
-import { CorpusRepository } from './corpus-repository.js';
 import { newId, now, parseNullable } from './rows.js';
 import type { Database } from './tables.js';
 
@@ -10,12 +9,7 @@ export interface Import {
 }
 
 export class ImportRepository {
-  /** What imports have brought. */
-  readonly corpora: CorpusRepository;
-
-  constructor(private readonly database: Database) {
-    this.corpora = new CorpusRepository(database);
-  }
+  constructor(private readonly database: Database) {}
 
   async create(request: ImportRequest): Promise<string> {
     const id = newId();
@@ -33,6 +27,23 @@ export class ImportRepository {
       .where('id', '=', id)
       .executeTakeFirstOrThrow(() => new InputError(`There is no import with the id ${id}.`));
     return { request: JSON.parse(row.request) as ImportRequest, result: parseNullable(row.result) };
+  }
+
+  /** The ids of the uploads that an import may still read. */
+  async awaitedUploads(): Promise<string[]> {
+    const ended = this.database
+      .selectFrom('tasks')
+      .select('operation_id')
+      .where('state', 'in', ['failed', 'cancelled']);
+    const open = await this.database
+      .selectFrom('imports')
+      .select('request')
+      .where('result', 'is', null)
+      .where('id', 'not in', ended)
+      .execute();
+    return open.flatMap(({ request }) =>
+      (JSON.parse(request) as ImportRequest).files.map(({ upload }) => upload.id),
+    );
   }
 
   async finish(id: string, result: ImportSummary): Promise<void> {

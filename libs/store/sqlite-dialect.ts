@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   CreateTableNode,
@@ -16,7 +17,7 @@ import {
   type RootOperationNode,
 } from 'kysely';
 import Database from 'libsql';
-import { errorCode } from '../foundation/errors.js';
+import { errorCode, errorMessage } from '../foundation/errors.js';
 
 /** Another process holds the write lock for as long as it takes to store its import. */
 const LOCK_PATIENCE_MS = 300_000;
@@ -34,6 +35,22 @@ export function sqliteDialect(path: string): Dialect {
     createQueryCompiler: () => new SqliteQueryCompiler(),
     createIntrospector: (database) => new SqliteIntrospector(database),
   };
+}
+
+/**
+ * Rewrites the file and empties its log, since deleted rows linger in both. Neither step can run inside a
+ * transaction, so this has a connection of its own, on which it prepares no statement.
+ */
+export async function compactSqlite(path: string): Promise<void> {
+  const connection = new LibsqlConnection(path);
+  try {
+    await connection.compact();
+  } catch (error) {
+    const hint = 'Rewriting the database needs free disk space of about twice its size.';
+    throw new Error(`${errorMessage(error)} ${hint}`, { cause: error });
+  } finally {
+    connection.close();
+  }
 }
 
 /** A pool, as with PostgreSQL: an open transaction keeps no reader of the same process waiting. */
@@ -144,6 +161,14 @@ class LibsqlConnection implements DatabaseConnection {
     }
   }
 
+  async compact(): Promise<void> {
+    await this.configure();
+    await this.#execWhenFree('vacuum');
+    // A checkpoint that a reader holds up raises no error.
+    const isLogEmpty = () => !statSync(`${this.#path}-wal`, { throwIfNoEntry: false })?.size;
+    await this.#execWhenFree('pragma wal_checkpoint(truncate)', isLogEmpty);
+  }
+
   streamQuery(): never {
     throw new Error('Read in pages: an open libsql cursor cannot be closed, and would hold its snapshot.');
   }
@@ -182,13 +207,13 @@ class LibsqlConnection implements DatabaseConnection {
   }
 
   /** Waits on a timer: SQLite's own wait would block the thread on which the lock's holder may be running. */
-  async #execWhenFree(sql: string): Promise<void> {
+  async #execWhenFree(sql: string, isDone = () => true): Promise<void> {
     const deadline = Date.now() + LOCK_PATIENCE_MS;
     for (;;) {
       this.#database.exec('pragma busy_timeout = 0');
       try {
         this.#explained(() => this.#database.exec(sql));
-        return;
+        if (isDone()) return;
       } catch (error) {
         if (!errorCode(error)?.startsWith('SQLITE_BUSY')) throw error;
       } finally {

@@ -199,35 +199,6 @@ export class StagedSegments extends StagedLot {
       .execute();
   }
 
-  /** Once corrections are stored, only the one that wins among the pairs of its source is trained on. */
-  async withholdCorrected(): Promise<void> {
-    await this.database
-      .updateTable('segments')
-      .set({ split: 'withheld' })
-      .where('direction_id', '=', this.#directionId)
-      .where('split', '=', 'pairs')
-      .where('source_hash', 'in', this.kept().select('source_hash'))
-      .where((row) =>
-        row.exists(
-          row
-            .selectFrom('segments as rival')
-            .select('rival.position')
-            .where('rival.direction_id', '=', this.#directionId)
-            .whereRef('rival.source_hash', '=', 'segments.source_hash')
-            .whereRef('rival.source', '=', 'segments.source')
-            .where('rival.memory_rank', '=', MEMORY_RANK.correction)
-            .where((both) =>
-              both(
-                both.refTuple('rival.memory_rank', 'rival.changed_at', 'rival.position'),
-                '>',
-                both.refTuple('segments.memory_rank', 'segments.changed_at', 'segments.position'),
-              ),
-            ),
-        ),
-      )
-      .execute();
-  }
-
   #rank() {
     if (this.role !== 'pairs') return sql.lit(RANKS[this.role] ?? MEMORY_RANK.none);
     const ownTest = this.database

@@ -1,4 +1,5 @@
 import { Kysely } from 'kysely';
+import { CorpusRepository } from './corpus-repository.js';
 import { DirectionRepository } from './direction-repository.js';
 import { ErasureRepository } from './erasure-repository.js';
 import { ImportRepository } from './import-repository.js';
@@ -15,9 +16,11 @@ import { TermRepository } from './term-repository.js';
 import { TrainingRepository } from './training-repository.js';
 import { TranslationRepository } from './translation-repository.js';
 import { VersionRepository } from './version-repository.js';
+import { WithholdingRepository } from './withholding-repository.js';
 
 /** The repositories, bound to the pool, to one connection or to one transaction. */
 export class Store {
+  readonly corpora: CorpusRepository;
   readonly directions: DirectionRepository;
   readonly erasures: ErasureRepository;
   readonly imports: ImportRepository;
@@ -31,10 +34,12 @@ export class Store {
   readonly trainings: TrainingRepository;
   readonly translations: TranslationRepository;
   readonly versions: VersionRepository;
+  readonly withholding: WithholdingRepository;
   readonly #database: Database;
 
   constructor(database: Database) {
     this.#database = database;
+    this.corpora = new CorpusRepository(database);
     this.directions = new DirectionRepository(database);
     this.erasures = new ErasureRepository(database);
     this.imports = new ImportRepository(database);
@@ -48,6 +53,7 @@ export class Store {
     this.trainings = new TrainingRepository(database, this.directions, this.tasks);
     this.translations = new TranslationRepository(database);
     this.versions = new VersionRepository(database);
+    this.withholding = new WithholdingRepository(database);
   }
 
   static async openSqlite(path: string): Promise<Store> {

@@ -90,14 +90,6 @@ export class TaskRepository {
     return rows.map(toTask);
   }
 
-  /** The ids of a domain's imports that failed or were cancelled. */
-  async endedImports(domain: string): Promise<string[]> {
-    const query = this.select().where((row) => row.and({ domain, kind: 'import' }));
-    return (await query.where('state', 'in', ['failed', 'cancelled']).execute()).map(
-      (row) => row.operation_id,
-    );
-  }
-
   /** Starts the next attempt, unless the task has moved on since `seen` was read. */
   async claim(
     seen: Task,

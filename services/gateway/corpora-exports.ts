@@ -21,7 +21,7 @@ export class CorporaExports {
   constructor(private readonly store: Store) {}
 
   async of({ role, name, format, ...selector }: ExportRequest): Promise<Export> {
-    const { directions, segments, imports } = this.store;
+    const { directions, segments, corpora } = this.store;
     const { id, from, to } = await directions.require(selector);
     if (role === 'dropped') return this.#dropped({ direction_id: id }, { name, format });
     if (outputFormatOf(name, format).name === 'tbx' && !isTermRole(role)) {
@@ -31,12 +31,12 @@ export class CorporaExports {
     }
     const lastPosition = await segments.lastPosition(id);
     const write = () =>
-      writerFor(name, format)(imports.corpora.rows(id, role, lastPosition), {
+      writerFor(name, format)(corpora.rows(id, role, lastPosition), {
         from,
         to,
         shape: shapeOf(role),
       });
-    return exportOf(await imports.corpora.count(id, role), { name, format }, write);
+    return exportOf(await corpora.count(id, role), { name, format }, write);
   }
 
   async droppedBy(importId: string, request: DroppedRequest): Promise<Export> {
@@ -45,7 +45,7 @@ export class CorporaExports {
   }
 
   async #dropped(scope: DroppedScope, { name, format }: DroppedRequest): Promise<Export> {
-    const { corpora } = this.store.imports;
+    const { corpora } = this.store;
     const writer = droppedWriterFor(name, format);
     return exportOf(await corpora.countDropped(scope), { name, format }, () =>
       writer(corpora.droppedRows(scope)),

@@ -54,12 +54,12 @@ export class CorporaService implements BeforeApplicationShutdown {
   }
 
   async list(selector: DirectionSelector): Promise<CorpusView[]> {
-    const { directions, imports } = this.store;
+    const { directions, corpora } = this.store;
     const found = await directions.list(selector);
     if (found.length === 0) await directions.require(selector);
     const views = [];
     for (const { id, domain, from, to } of found) {
-      for (const corpus of await imports.corpora.list(id)) views.push({ ...corpus, domain, from, to });
+      for (const corpus of await corpora.list(id)) views.push({ ...corpus, domain, from, to });
     }
     return views;
   }
@@ -76,7 +76,7 @@ export class CorporaService implements BeforeApplicationShutdown {
     const directions = [];
     for (const direction of summary.directions) directions.push(await this.#withContradictions(direction));
     const malformed = summary.dropped.malformed
-      ? await this.store.imports.corpora.firstDropped(id, 'malformed', MALFORMED_SHOWN)
+      ? await this.store.corpora.firstDropped(id, 'malformed', MALFORMED_SHOWN)
       : [];
     return { id, ...(directions.length === 1 ? directions[0] : {}), ...summary, directions, malformed };
   }

@@ -24,12 +24,14 @@ export async function eraseInDirection(
   { direction, ...wanted }: Selection,
   { id, retrain }: Pick<ErasureRequest, 'retrain'> & { id: string },
 ): Promise<{ trail: Trail; record?: DirectionRecord }> {
-  const { directions, erasures, trainings, versions } = transaction;
+  const { directions, erasures, trainings, versions, withholding } = transaction;
   const shipped = (await readShippedText(direction, 'general')).pairs.map(({ source }) => sourceHash(source));
   const trail = new Trail(direction, wanted, await versions.list(direction.id), new Set(shipped));
   await erasures.eraseRows(trail);
   if (trail.isEmpty) return { trail };
 
+  await withholding.settle(direction.id, [...trail.vacatedHashes]);
+  await withholding.releaseTargetText(direction.id, trail.vacatedTargets);
   const { barred } = trail;
   await directions.raiseRevision(direction.id);
   const fallback = await erasures.bar(direction, barred, id);

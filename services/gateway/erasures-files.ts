@@ -14,7 +14,6 @@ interface Leftovers {
 
 interface Scope {
   store: Store;
-  domain: string;
   /** The directions in which something was erased. */
   directionIds: string[];
 }
@@ -70,16 +69,14 @@ export class ErasureFiles {
     for (const id of directionIds) yield this.#blobs(await this.#keysUnder(`memory/${id}`));
   }
 
-  /** An upload may be packed or in any encoding, so all go that no import can still read, whatever they hold. */
-  async *#uploads({ store, domain }: Scope): AsyncIterable<Leftovers> {
-    const ofEndedImports = new Set<string>();
-    for (const id of await store.tasks.endedImports(domain)) {
-      for (const { upload } of (await store.imports.get(id)).request.files)
-        ofEndedImports.add(`uploads/${upload.id}`);
-    }
+  /** An upload has no domain, and may be packed or in any encoding, so all go that no import awaits. */
+  async *#uploads({ store }: Scope): AsyncIterable<Leftovers> {
+    const awaited = new Set((await store.imports.awaitedUploads()).map((id) => `uploads/${id}`));
     for (const holder of await this.blobs.list('uploads')) {
       const keys = await this.#keysUnder(`uploads/${holder}`);
-      yield this.#blobs(isGone(holder) ? keys : keys.filter((key) => ofEndedImports.has(key)));
+      // One that is still arriving has a partial name.
+      const isIdle = (key: string) => !awaited.has(key) && !key.endsWith('.partial');
+      yield this.#blobs(isGone(holder) ? keys : keys.filter(isIdle));
     }
   }
 

@@ -21,10 +21,11 @@ export class Receipts {
   ) {}
 
   async list(domain: string): Promise<Receipt[]> {
+    const erasures = await this.store.erasures.list(domain);
     // For its message, which names what there is.
-    if ((await this.store.directions.list({ domain })).length === 0)
+    if (erasures.length === 0 && (await this.store.directions.list({ domain })).length === 0)
       await this.store.directions.require({ domain });
-    return Promise.all((await this.store.erasures.list(domain)).map((erasure) => this.#of(erasure)));
+    return Promise.all(erasures.map((erasure) => this.#of(erasure)));
   }
 
   /** It runs while one of its trainings does. One that fails does not fail the erasure: the receipt tells of it. */

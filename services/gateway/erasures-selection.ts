@@ -20,11 +20,16 @@ export async function select(transaction: Store, request: ErasureRequest): Promi
   }
   const search = text === undefined ? undefined : new TextSearch(text);
   const covered = await transaction.directions.list({ domain, from, to });
-  // For its message, which names what there is.
-  if (covered.length === 0) await transaction.directions.require({ domain, from, to });
+  if (covered.length === 0) {
+    // A refused import creates no domain, but its message may quote the text.
+    const isUnborn = (await transaction.directions.list({ domain })).length === 0;
+    if (search && isUnborn && (await transaction.tasks.list({ domain, limit: 1 })).length > 0) return [];
+    // For its message, which names what there is.
+    await transaction.directions.require({ domain, from, to });
+  }
   const selections: Selection[] = [];
   for (const { id } of covered) {
-    const corpora = search ? [] : await transaction.imports.corpora.list(id);
+    const corpora = search ? [] : await transaction.corpora.list(id);
     selections.push({ direction: await transaction.directions.lock(id), corpora, search });
   }
   if (corpus === undefined) return selections;

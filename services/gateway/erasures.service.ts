@@ -5,6 +5,7 @@ import { errorMessage, InputError } from '../../libs/foundation/errors.js';
 import { actualState, isGone, THIS_PROCESS } from '../../libs/platform/holder.js';
 import { Operations } from '../../libs/platform/operations.js';
 import type { DirectionRecord, Erasure } from '../../libs/store/erasure-repository.js';
+import { TextSearch } from '../../libs/store/erasure-search.js';
 import { textHash } from '../../libs/store/hashes.js';
 import { newId, now } from '../../libs/store/rows.js';
 import { Store } from '../../libs/store/store.js';
@@ -102,12 +103,20 @@ export class ErasuresService implements OnApplicationBootstrap {
       for (const place of Object.keys(rows) as RowPlace[]) rows[place] += trail.counts[place] ?? 0;
       if (record) directions.push(record);
     }
+    if (selections.length === 0) {
+      const search = new TextSearch(request.text!);
+      await transaction.erasures.eraseRecords({
+        domain,
+        isQuotedIn: (text) => search.isIn(text),
+        count: (place, count) => (rows[place] += count),
+      });
+    }
     const directionIds = directions.map(({ directionId }) => directionId);
     const record = {
       by: request.corpus === undefined ? ('text' as const) : ('corpus' as const),
       corpora: selections.flatMap(({ corpora }) => corpora.map((corpus) => corpus.id)),
-      found: directions.length > 0,
-      erased: { ...rows, ...(await this.files.count({ store: transaction, domain, directionIds })) },
+      found: Object.values(rows).some((count) => count > 0),
+      erased: { ...rows, ...(await this.files.count({ store: transaction, directionIds })) },
       directions,
     };
     return { id, domain, requestKey: keyOf(request), record, sweeper: THIS_PROCESS, createdAt: now() };
@@ -116,11 +125,11 @@ export class ErasuresService implements OnApplicationBootstrap {
   /** Also where nothing was found: rows that were deleted in other ways linger too. */
   async #sweep(erasures: Erasure[]): Promise<void> {
     if (erasures.length === 0) return;
-    for (const { domain, record } of erasures) {
+    for (const { record } of erasures) {
       const directionIds = record.directions.map(({ directionId }) => directionId);
       await this.store.transaction(async (store) => {
         for (const id of directionIds) await store.directions.lock(id);
-        await this.files.remove({ store, domain, directionIds });
+        await this.files.remove({ store, directionIds });
       });
     }
     await this.store.erasures.compact();

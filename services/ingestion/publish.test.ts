@@ -84,6 +84,14 @@ describe('the memory', () => {
     expect(await app.export('pairs')).toEqual([{ source: y.en, target: y.de }]);
     expect(await app.export('corrections')).toHaveLength(2);
   });
+
+  it('does not train on a pair that comes after the correction of its source, however it is spaced', async () => {
+    const app = await TestApp.start();
+    await importUnits(app, [y], 'corrections');
+    await importUnits(app, [{ ...x, en: 'Open  the lid ' }]);
+    expect(await app.export('pairs')).toEqual([{ source: y.en, target: y.de }]);
+    expect(await app.export('memory')).toHaveLength(2);
+  });
 });
 
 describe('text in one language', () => {

@@ -49,12 +49,13 @@ export class Publication {
   ) {}
 
   async run(): Promise<DirectionImport> {
-    const { directions, segments, imports } = this.transaction;
+    const { directions, segments, corpora, withholding } = this.transaction;
     const { id } = this.direction;
     const files = new Map<number, FileImport>();
     for (const lot of this.lots.toSorted((a, b) => ROLE_ORDER.indexOf(a.role) - ROLE_ORDER.indexOf(b.role))) {
       for (const [part, counts] of await this.#publish(lot)) files.set(part, counts);
     }
+    if (this.lots.some(({ role }) => feedsMemory(role))) await withholding.settleCorrected(id);
     if (this.#changesKnowledge) await directions.raiseRevision(id);
     return {
       ...directionView(this.direction),
@@ -64,8 +65,8 @@ export class Publication {
       retired: this.#retired,
       totals: {
         ...(await segments.totals(id)),
-        glossary: await imports.corpora.count(id, 'glossary'),
-        'do-not-translate': await imports.corpora.count(id, 'do-not-translate'),
+        glossary: await corpora.count(id, 'glossary'),
+        'do-not-translate': await corpora.count(id, 'do-not-translate'),
       },
     };
   }
@@ -86,7 +87,7 @@ export class Publication {
       tallies.set(tally.part, sumCounts([tallies.get(tally.part)!, countsOf([tally])]));
     }
     if (parts.some(({ number, isRepeated }) => !isRepeated && tallies.get(number)!.dropped.alreadyImported)) {
-      await this.transaction.imports.corpora.clearAlreadyImported(directionId, role);
+      await this.transaction.corpora.clearAlreadyImported(directionId, role);
     }
     const files = new Map<number, FileImport>();
     for (const part of parts) {
@@ -103,7 +104,7 @@ export class Publication {
 
   /** Gives each part its corpus. */
   async #file({ role, parts }: IntakeLot): Promise<FiledPart[]> {
-    const { corpora } = this.transaction.imports;
+    const { corpora } = this.transaction;
     const opened = new Map<string, { id: string; isNew: boolean }>();
     for (const { corpus } of parts) {
       if (opened.has(corpus.digest)) continue;
@@ -148,7 +149,6 @@ export class Publication {
       this.#changesKnowledge ||= isRenewed;
       await staged.store(part, offset, importedAt);
     }
-    if (role === 'corrections') await staged.withholdCorrected();
   }
 
   async #holdOut(staged: StagedSegments): Promise<void> {
