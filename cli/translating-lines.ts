@@ -3,14 +3,9 @@ import { Readable } from 'node:stream';
 import type { Translation } from '../libs/compute/jobs.js';
 import { MAX_TEXT_CHARACTERS, type TranslateResponse } from '../libs/contracts/translations.js';
 import { BATCHES_IN_FLIGHT, BatchProgress } from '../libs/documents/batches.js';
-import { characterReference, Transcoder } from '../libs/documents/encoding.js';
+import { Transcoder } from '../libs/documents/encoding.js';
 import { joinedTranslation } from '../libs/documents/joined-translation.js';
-import {
-  readParagraphs,
-  refuseCharacter,
-  writeParagraph,
-  type Paragraph,
-} from '../libs/documents/text-paragraphs.js';
+import { readParagraphs, writeParagraph, type Paragraph } from '../libs/documents/text-paragraphs.js';
 import { decodeText } from '../libs/formats/decode.js';
 import { InputError } from '../libs/foundation/errors.js';
 import type { Supervision } from '../libs/foundation/progress.js';
@@ -42,9 +37,11 @@ export async function translateLines(job: TranslationJob): Promise<void> {
   const isTerminal = output === undefined && process.stdout.isTTY;
   const counter = { lines: 0 };
   const text = asText(job, batches, { counter, isTerminal });
-  const substitute = format === 'html' ? characterReference : refuseCharacter(name);
-  await writeOutput(output, isTerminal ? text : transcoder.write(text, substitute));
+  const encoded = () => (format === 'html' ? transcoder.writeMarkup(text) : transcoder.writePlain(text));
+  await writeOutput(output, isTerminal ? text : encoded());
   session.progress.clear();
+  if (transcoder.isOutgrown)
+    printNote(`The translation has characters that ${encoding} lacks, so it is in UTF-8.`);
   if (json) printJson({ ...origin, file: output, lines: counter.lines });
 }
 

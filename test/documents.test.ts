@@ -22,7 +22,7 @@ describe('POST /v1/documents', () => {
     const response = await post(app, 'name=a.html&from=en&to=fr&beam=2', '<html lang="en"><p>One <b>two</b>');
     expect(response.body).toBe('<html lang="fr"><p>ONE <b>TWO</b>');
     expect(response.headers).toMatchObject({
-      'content-type': 'text/html',
+      'content-type': 'text/html; charset=utf-8',
       'content-disposition': 'attachment',
       'attune-version': '0',
       'attune-model': 'google-t5/t5-small',

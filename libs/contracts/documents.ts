@@ -39,7 +39,11 @@ export interface DocumentWarning {
 
 export interface DocumentReport extends Omit<TranslateResponse, 'translations'> {
   format: DocumentFormat;
+  /** Of the translated file; null for DOCX. */
+  encoding: string | null;
   segments: number;
+  /** Malformed units of XLIFF or PO, which were copied as they are. Each has a warning. */
+  skipped: number;
   warnings: DocumentWarning[];
 }
 

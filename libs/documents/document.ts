@@ -19,8 +19,12 @@ export interface DocumentOptions {
 /** A file with its translatable text picked out. */
 export interface Document {
   segments: DocumentSegment[];
+  /** Units with a fault, which are copied as they are. */
+  skipped?: { line: number; fault: string }[];
   /** The file with one translation for each segment, and nothing else changed. */
   write(translations: readonly string[]): AsyncIterable<Uint8Array>;
+  /** Of what `write` has given; absent for a file that is not text. */
+  writtenEncoding?: () => string;
 }
 
 export type DocumentOpener = (file: InputFile, options: DocumentOptions) => Promise<Document>;

@@ -6,7 +6,7 @@ import { InputError } from '../foundation/errors.js';
 import { markBlock } from './blocks.js';
 import { childElements, ParagraphReader } from './docx-inlines.js';
 import { withFormatPairs, writeRuns } from './docx-runs.js';
-import { characterReference, Transcoder } from './encoding.js';
+import { Transcoder } from './encoding.js';
 import { checkDocumentSize, checkPieceCount, MAX_MARKUP_BYTES } from './limits.js';
 import type { MarkedOpener } from './marked-document.js';
 import { SourceEditor } from './source-editor.js';
@@ -43,7 +43,7 @@ export const openDocx: MarkedOpener = async (file) => {
       const written = new Map(
         parts.map(({ entry, transcoder, editor, count }) => {
           const xml = editor.write(translations.slice(used, (used += count)));
-          return [entry, transcoder.write([xml], characterReference)];
+          return [entry, transcoder.writeMarkup([xml])];
         }),
       );
       return writeZip(

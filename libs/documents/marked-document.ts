@@ -1,6 +1,6 @@
 import type { InputFile } from '../formats/units.js';
 import type { Document, DocumentOptions } from './document.js';
-import { characterReference, Transcoder } from './encoding.js';
+import { Transcoder } from './encoding.js';
 import { checkDocumentSize, MAX_MARKUP_BYTES } from './limits.js';
 import { SourceEditor, type MarkedSegment } from './source-editor.js';
 
@@ -24,6 +24,7 @@ export async function openMarkup(
   addEdits(editor);
   return {
     segments: editor.segments(),
-    write: (translations) => transcoder.write([editor.write(translations)], characterReference),
+    write: (translations) => transcoder.writeMarkup([editor.write(translations)]),
+    writtenEncoding: () => transcoder.writtenEncoding,
   };
 }

@@ -63,12 +63,22 @@ it('keeps the charset, unless it cannot hold a translation', async () => {
   expect(String(await fill(latin, 'fr', () => 'l’œil'))).toBe(content('UTF-8', '#, fuzzy\n', 'l’œil'));
 });
 
+it('skips a malformed entry, and fills those round it', async () => {
+  const broken = 'msgid "b\nmsgstr ""\n\n';
+  const content = (flags: string, text: string) =>
+    `${broken}${flags}msgid "a"\nmsgstr "${text}"\n\n`.repeat(2);
+  expect(String(await fill(content('', '')))).toBe(content('#, fuzzy\n', 'A'));
+  expect((await openPo(memoryFile('a.po', content('', '')), { from: 'en', to: 'hr' })).skipped).toEqual(
+    [1, 7].map((line) => ({ line, fault: `a text with no closing quote, on line ${line}` })),
+  );
+});
+
 it.each([
   [header('Language: pt_PT'), 'pt-BR', /into pt_PT, but this direction is from en into pt-BR/],
   [
-    'msgid "a"\nmsgstr ""\n\nmsgid "b\nmsgstr ""\n',
+    'msgid ""\nmsgstr ""\n"Language: de\\n"\n"X\n\nmsgid "a"\nmsgstr ""\n',
     'hr',
-    /a.po, line 4: this entry has a text with no closing quote/,
+    /a.po, line 1: the header has a text with no closing quote/,
   ],
   [plural('', ''), 'tlh', /Add a Plural-Forms header/],
 ])('refuses %j for %s', async (content, to, message) => {

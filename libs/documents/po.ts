@@ -9,7 +9,6 @@ import { Transcoder } from './encoding.js';
 import { MAX_DOCUMENT_BYTES } from './limits.js';
 import { repertoireOf } from './repertoire.js';
 import { type Splice, spliced } from './splices.js';
-import { refuseCharacter } from './text-paragraphs.js';
 
 /** An entry with forms to fill. */
 interface Gap {
@@ -23,7 +22,8 @@ export const openPo: DocumentOpener = async (file, options) => {
   const encoding = await poEncoding(file, options.encoding);
   const transcoder = new Transcoder(file, encoding);
   const text = await transcoder.readWhole(MAX_DOCUMENT_BYTES);
-  const entries = readEntries(file.name, text, encoding);
+  const all = readEntries(file.name, text, encoding);
+  const entries = all.filter(({ fault }) => !fault);
   const headerEntry = entries.find(isHeader);
   const header = headerEntry ? readHeader(headerEntry) : {};
   if (!fitsDirection(header, options)) throw otherDirection(file.name, header, options);
@@ -38,6 +38,7 @@ export const openPo: DocumentOpener = async (file, options) => {
 
   return {
     segments: sources.map(({ span, line }) => ({ text: span.text, line })),
+    skipped: all.flatMap(({ line, fault }) => (fault ? { line, fault } : [])),
     async *write(translations) {
       const lineEnd = /\r\n?|\n/.exec(text)?.[0] ?? '\n';
       const bySource = new Map(sources.map(({ span }, at) => [span, translations[at]!]));
@@ -57,19 +58,27 @@ export const openPo: DocumentOpener = async (file, options) => {
         splices.push(completedHeader(text, headerEntry.translations[0]!, changes, lineEnd));
       }
       const result = spliced(text, splices);
-      yield* outgrows ? [Buffer.from(result)] : transcoder.write([result], refuseCharacter(file.name));
+      yield* outgrows ? [transcoder.writeUtf8(result)] : transcoder.writePlain([result]);
     },
+    writtenEncoding: () => transcoder.writtenEncoding,
   };
 };
 
+/** Any entry may have a fault but the header, which says what the others are. */
 function readEntries(name: string, text: string, encoding: string): PoEntry[] {
   const parser = new PoParser(name, encoding);
   const entries = [...parser.write(text), ...parser.end()].filter(({ isObsolete }) => !isObsolete);
-  const faulty = entries.find(({ fault }) => fault);
+  const [first] = entries;
+  const faulty = first?.fault && first.id?.text === '' && !first.context && hasHeaderFields(first);
   if (!faulty) return entries;
   throw new InputError(
-    `${name}, line ${faulty.line}: this entry has ${faulty.fault}. Correct it, and try again.`,
+    `${name}, line ${first.line}: the header has ${first.fault}. Correct it, and try again.`,
   );
+}
+
+/** A `msgid` that could not be read is empty too. */
+function hasHeaderFields({ translations }: PoEntry): boolean {
+  return translations.some(({ text }) => /^[\w-]+: /m.test(text));
 }
 
 /** The header's rule, else the language's, unless the file's translations already follow gettext's default. */

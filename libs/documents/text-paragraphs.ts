@@ -1,7 +1,7 @@
 import { nulFault } from '../formats/decode.js';
-import { InputError } from '../foundation/errors.js';
 import { onOneLine } from './blocks.js';
 import type { DocumentSegment } from './document.js';
+import type { Chunks } from './encoding.js';
 import { MAX_PARAGRAPH_LENGTH } from './limits.js';
 import { longParagraph } from './source-editor.js';
 
@@ -15,8 +15,6 @@ interface Line {
   /** LF, CRLF or CR; empty at the end of the file. */
   end: string;
 }
-
-type Chunks = Iterable<string> | AsyncIterable<string>;
 
 const LINE_END = /(\r\n?|\n)/;
 
@@ -58,16 +56,6 @@ export function writeParagraph({ text, lines }: Paragraph, translation: string):
       return indent + part + last.slice(last.trimEnd().length) + end;
     })
     .join('');
-}
-
-/** Plain text has no way to spell a character that its encoding lacks. */
-export function refuseCharacter(name: string): (character: string, encoding: string) => never {
-  return (character, encoding) => {
-    throw new InputError(
-      `${name}: its translation needs the character ${JSON.stringify(character)}, which ${encoding} lacks. ` +
-        'Save the file as UTF-8, and translate it again.',
-    );
-  };
 }
 
 async function* readLines(text: Chunks, tooLong: () => Error): AsyncIterable<Line[]> {

@@ -1,7 +1,9 @@
-import { Readable } from 'node:stream';
+import { PassThrough, Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { open, rewrite, textsOf } from '../../test/support/documents.js';
+import { memoryFile } from '../formats/input-file.js';
+import { Transcoder } from './encoding.js';
 import { readParagraphs, writeParagraph } from './text-paragraphs.js';
 
 const anyText = fc
@@ -45,13 +47,29 @@ it('finds the same lines however the text is cut into chunks', async () => {
   );
 });
 
-it('writes a legacy encoding back, and refuses a character that it lacks', async () => {
+it('writes a legacy encoding back, or UTF-8 if it lacks a character', async () => {
   const [bytes, options] = [Buffer.from('caf\xE9 \x80\n', 'latin1'), { encoding: 'windows-1252' }];
   expect((await rewrite('a.txt', bytes, undefined, options)).toString('latin1')).toBe('CAF\xC9 \x80\n');
-  await expect(rewrite('a.txt', bytes, () => 'čaša', options)).rejects.toThrow(
-    /"č", which windows-1252 lacks/,
-  );
+  expect(String(await rewrite('a.txt', bytes, (text) => `${text} č`, options))).toBe('café € č\n');
   await expect(open('a.txt', bytes)).rejects.toThrow(/a\.txt, line 1: .*--encoding/);
+});
+
+it('streams Unicode at once, and never mixes two encodings', async () => {
+  const written = async (encoding: string, chunks: string[]) => {
+    const transcoder = new Transcoder(memoryFile('a.txt', ''), encoding);
+    const parts: Uint8Array[] = await Readable.from(transcoder.writePlain(chunks)).toArray();
+    return [
+      Buffer.concat(parts).toString(transcoder.isOutgrown ? 'utf8' : 'latin1'),
+      transcoder.writtenEncoding,
+    ];
+  };
+  expect(await written('latin1', ['é', 'ü'])).toEqual(['éü', 'windows-1252']);
+  expect(await written('latin1', ['é', 'č', 'ü'])).toEqual(['éčü', 'utf-8']);
+
+  const endless = new PassThrough({ encoding: 'utf8' });
+  endless.write('é');
+  const bytes = Readable.from(new Transcoder(memoryFile('a.txt', '')).writePlain(endless));
+  expect(String(await bytes.find(({ length }: Uint8Array) => length > 0))).toBe('é');
 });
 
 it('unwraps paragraphs, and wraps their translations over the same lines', async () => {

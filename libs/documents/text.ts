@@ -2,7 +2,7 @@ import type { InputFile } from '../formats/units.js';
 import type { Document, DocumentOptions } from './document.js';
 import { Transcoder } from './encoding.js';
 import { checkPieceCount, MAX_MARKUP_BYTES } from './limits.js';
-import { readParagraphs, refuseCharacter, writeParagraph, type Paragraph } from './text-paragraphs.js';
+import { readParagraphs, writeParagraph, type Paragraph } from './text-paragraphs.js';
 
 export async function openText(file: InputFile, { encoding, unwrap }: DocumentOptions): Promise<Document> {
   const transcoder = new Transcoder(file, encoding);
@@ -18,7 +18,8 @@ export async function openText(file: InputFile, { encoding, unwrap }: DocumentOp
       const written = paragraphs.map((paragraph) =>
         writeParagraph(paragraph, isBlank(paragraph) ? paragraph.text : translations[next++]!),
       );
-      return transcoder.write([written.join('')], refuseCharacter(file.name));
+      return transcoder.writePlain([written.join('')]);
     },
+    writtenEncoding: () => transcoder.writtenEncoding,
   };
 }

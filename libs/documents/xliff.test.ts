@@ -71,6 +71,23 @@ describe('XLIFF 1', () => {
     expect(result).toContain(`>&lt;1&gt; ${code}${kept} ${bold}otvori</g></target>`);
   });
 
+  it.each([
+    unit('<source>a &#x1F; b</source>'),
+    unit('<source>R&D</source>'),
+    unit('<source>a < b</source>'),
+    unit('<source>a <g id="1">b</source>'),
+    unit('<source>a</g></source>'),
+    unit('<source>a</source>', ' resname=x'),
+    '<trans-unit id="1"><source>a</source>',
+    '<source>a</source></trans-unit>',
+  ])('skips %s, and fills the units round it', async (broken) => {
+    const content = (target: string) =>
+      xliff([1, 2].map(() => unit(`<source>é</source>${target}`)).join(`\n${broken}\n`));
+    expect(await fill(content(''))).toBe(content(`<target ${MACHINE}>É</target>`));
+    const { skipped } = await openXliff(memoryFile('a.xlf', content('')), { from: 'en', to: 'hr' });
+    expect(skipped).toEqual([{ line: 2, fault: expect.stringContaining('on line') }]);
+  });
+
   it('marks a memoQ unit', async () => {
     const result = await fill(xliff(unit('<source>a</source><target></target>', ' mq:status="NotStarted"')));
     expect(result).toContain('<trans-unit id="1" mq:status="MachineTranslated">');

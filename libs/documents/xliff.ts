@@ -23,7 +23,8 @@ export const openXliff: DocumentOpener = async (file, options) => {
   const encoding = options.encoding ?? (await declaredEncoding(file));
   const transcoder = new Transcoder(file, encoding);
   const xml = await transcoder.readWhole(MAX_DOCUMENT_BYTES);
-  const all = parseElements(file.name, xml, XLIFF_UNITS).flatMap(segmentsOf);
+  const units = parseElements(file.name, xml, { ...XLIFF_UNITS, isLenient: true });
+  const all = units.flatMap((unit) => (unit.fault ? [] : segmentsOf(unit)));
   const segments = inDirection(file.name, all, options);
   const sources = untranslated(segments)
     .map((segment) => ({ segment, content: readContent(xml, segment.source, keepsWhitespace(segment)) }))
@@ -31,6 +32,7 @@ export const openXliff: DocumentOpener = async (file, options) => {
 
   return {
     segments: sources.map(({ segment, content }) => ({ text: content.text, line: segment.source.line })),
+    skipped: units.flatMap(({ line, fault }) => (fault ? { line, fault } : [])),
     async *write(translations) {
       const canHold = await repertoireOf(encoding);
       const spell = (character: string) => (canHold(character) ? character : characterReference(character));
@@ -40,8 +42,9 @@ export const openXliff: DocumentOpener = async (file, options) => {
         const written = writeContent(translations[at]!, content, character).replace(/(?<!\r)\n/g, lineEnd);
         return [segment, canHold(written) ? written : written.replace(/\P{ASCII}/gu, spell)] as const;
       });
-      yield* transcoder.write([filled(xml, segments, new Map(contents), options.to)], characterReference);
+      yield* transcoder.writeMarkup([filled(xml, segments, new Map(contents), options.to)]);
     },
+    writtenEncoding: () => transcoder.writtenEncoding,
   };
 };
 

@@ -36,16 +36,17 @@ export class DocumentsController {
 
     const translated = await this.documents.translate(file, request);
     if (accept === 'application/json') return asJson(translated);
-    const { domain, version, model, format, warnings } = translated.report;
+    const { domain, version, model, format, encoding, skipped, warnings } = translated.report;
     void reply.headers({
       ...(domain !== null && { 'attune-domain': encodeURI(domain) }),
       'attune-version': version,
       'attune-model': encodeURI(model),
+      'attune-skipped': skipped,
       'attune-warnings': warnings.length,
     });
     // As an attachment, so that a browser never runs a user's HTML as a page of this server.
     return new StreamableFile(translated.content, {
-      type: DOCUMENT_FORMATS[format].mediaType,
+      type: DOCUMENT_FORMATS[format].mediaType + (encoding === null ? '' : `; charset=${encoding}`),
       disposition: 'attachment',
     });
   }

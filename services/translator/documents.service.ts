@@ -68,10 +68,16 @@ export class DocumentsService {
       supervision,
     );
     const content = await buffer(document.write(texts.map((text) => byText.get(text)!.text)));
-    const warnings = document.segments.flatMap(({ text, line }) =>
-      byText.get(text)!.warnings.map((message) => ({ line, message })),
-    );
-    return { report: { domain, version, model, format, segments: texts.length, warnings }, content };
+    const { segments, skipped = [] } = document;
+    const warnings = [
+      ...skipped.map(({ line, fault }) => ({ line, message: `This unit was skipped: ${fault}.` })),
+      ...segments.flatMap(({ text, line }) =>
+        byText.get(text)!.warnings.map((message) => ({ line, message })),
+      ),
+    ].sort((first, second) => first.line - second.line);
+    const written = { format, encoding: document.writtenEncoding?.() ?? null };
+    const counts = { segments: segments.length, skipped: skipped.length };
+    return { report: { domain, version, model, ...written, ...counts, warnings }, content };
   }
 
   async #translateAll(
