@@ -4,6 +4,7 @@ import { Random } from '../foundation/random.js';
 import { BatchSearcher } from './batch-searcher.js';
 import { bestCandidates } from './candidates.js';
 import type { Decoder } from './decoder.js';
+import type { Steering } from './steering.js';
 
 const END = 0;
 
@@ -25,6 +26,8 @@ function tableDecoder(
             const values = Float32Array.from(next(source, prefixes[beam]!), Math.log);
             return [{ tokens: Int32Array.from(values.keys()), values }];
           },
+          logit: (beam, token) => Math.log(next(source, prefixes[beam]!)[token]!),
+          attention: (beam) => Float32Array.from(source, (_, at) => Number(at === prefixes[beam]!.length)),
           extend: (beams) =>
             void (prefixes = beams.map(({ parent, token }) => [...prefixes[parent]!, token])),
           leave: () => (laneCount -= 1),
@@ -39,7 +42,41 @@ const searcherOf = (decoder: Decoder, lanes = 4) => new BatchSearcher(async () =
 const counting = (source: readonly number[], prefix: number[]) =>
   prefix.length < source.length ? [1e-6, 1, 1e-6] : [1, 1e-6, 1e-6];
 
+describe('steering', () => {
+  const searcher = searcherOf(
+    tableDecoder((_, prefix) => (prefix.length === 0 ? [1e-9, 0.9, 0.1, 1e-9] : [1, 1e-9, 1e-9, 1e-9])),
+  );
+  const leaning = (token: number, nats: number): Steering => ({
+    boosts: () => new Map([[token, nats]]),
+    after: () => ({ boosts: () => new Map(), after: () => leaning(token, 0) }),
+  });
+
+  it('adds its boosts before the softmax', async () => {
+    const best = await searcher.search({ source: [1], beam: 1, steering: leaning(2, Math.log(81)) });
+    expect(best.tokens).toEqual([2]);
+    expect(best.meanLogProbability).toBeCloseTo(Math.log(8.1 / 9) / 2, 4);
+  });
+
+  it('leaves the search as it was when the model rules the token out', async () => {
+    const best = await searcher.search({ source: [1], beam: 1, steering: leaning(3, 5) });
+    expect(best.tokens).toEqual([1]);
+    expect(best.meanLogProbability).toBeCloseTo(Math.log(0.9) / 2, 4);
+  });
+
+  it('can bar a token', async () => {
+    expect((await searcher.search({ source: [1], beam: 2, steering: leaning(1, -10) })).tokens).toEqual([2]);
+  });
+});
+
 describe('beam search', () => {
+  it('tells which source tokens its result attended to', async () => {
+    const best = await searcherOf(tableDecoder((_, prefix) => counting([1, 1], prefix))).search({
+      source: [1, 1, 1],
+      beam: 2,
+    });
+    expect([...best.coverage]).toEqual([1, 1, 0]);
+  });
+
   it('finds the likelier sentence behind a less likely first token, which greedy search misses', async () => {
     const searcher = searcherOf(
       tableDecoder((_, prefix) => {
@@ -128,7 +165,7 @@ describe('bestCandidates', () => {
           tokens: tokens.subarray(from, to),
           values: values.subarray(from, to),
         });
-        const best = bestCandidates([part(0, 150), part(150, 200)], count, banned);
+        const { best } = bestCandidates([part(0, 150), part(150, 200)], count, banned);
 
         const sorted = [...tokens]
           .filter((token) => !banned.has(token))

@@ -1,7 +1,7 @@
 import type { Pair } from './pairs.js';
 
 /**
- * One of a source's `preferred` targets must appear; an `admitted` one is accepted where the model writes it;
+ * One of a source's `preferred` targets must appear; an `admitted` one is accepted, and asked for only if none is preferred;
  * a `forbidden` one is avoided. A source to `keep` is not translated.
  */
 export type TermStatus = 'preferred' | 'admitted' | 'forbidden' | 'keep';

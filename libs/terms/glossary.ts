@@ -125,9 +125,7 @@ export class Glossary {
         const [listed, word] = [term.source.slice(start, end), written[index]!];
         if (term.status === 'keep') return word === listed || word === listed.toUpperCase();
         if (words.length === 1 && ACRONYM.test(listed)) return word === listed || word === `${listed}s`;
-        // The stem of `news` is that of `new`: a plural in the glossary does not stand for its singular.
-        const isShorter = found[index]!.key.length < key.length && key.startsWith(found[index]!.key);
-        return !isShorter && this.#source.isSameWord(found[index]!.key, key);
+        return this.#source.isFormOf(found[index]!.key, key);
       }),
     );
     const exact = fitting.filter(({ words }) => words.every(({ key }, index) => key === found[index]!.key));

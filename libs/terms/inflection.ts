@@ -13,8 +13,7 @@ const SNOWBALL: Record<string, string> = {
 };
 
 /** Plurals only: Porter's stemmer would find the term `organ` in `organisation`. */
-const english: Stemmer = (word) =>
-  word.length < 3 ? word : word.replace(/(?<=..)(?:ies|y)$/, 'i').replace(/(?<=..)(?:(?<![su])s|es|e)$/, '');
+const english: Stemmer = (word) => word.replace(/(?<=..)[se]+$/, '').replace(/(?<=..)y$/, 'i');
 
 /** Snowball's takes first letters off bare nouns, so that they no longer match their forms with the article. */
 const arabic: Stemmer = (word) =>
@@ -64,8 +63,13 @@ export class Inflection {
   }
 
   /** Strict, for finding terms in a source: a false match would force a wrong word. */
-  isSameWord(word: string, other: string): boolean {
-    return this.stem(word) === this.stem(other) && Math.abs(word.length - other.length) <= MOST_LETTERS_ADDED;
+  isFormOf(word: string, listed: string): boolean {
+    // `news` is no form of `new`, nor `lose` of `loss`.
+    if (this.#language === 'en')
+      return [listed, `${listed}s`, `${listed}es`, listed.replace(/y$/, 'ies')].includes(word);
+    return (
+      this.stem(word) === this.stem(listed) && Math.abs(word.length - listed.length) <= MOST_LETTERS_ADDED
+    );
   }
 
   /** Lenient, for finding a term's target in a translation, where it may be part of a compound. */
@@ -73,7 +77,11 @@ export class Inflection {
     if (this.stem(word) === this.stem(listed)) return true;
     const base = listed.replace(/(?<=...)er$/, '');
     if (base.length > 1 && word.startsWith(base) && MISSED_ENDINGS.test(word.slice(base.length))) return true;
-    return this.#compounds && listed.length >= SHORTEST_COMPOUND_PART && word.includes(listed);
+    const at = this.#compounds && listed.length >= SHORTEST_COMPOUND_PART ? word.lastIndexOf(listed) : -1;
+    // What follows is an ending or another word, not a suffix that derives one.
+    return (
+      at >= 0 && /^(?:s|e[nrs]?|n)?$|^(?!ion|ier|ung|isch|lich).{4,}/.test(word.slice(at + listed.length))
+    );
   }
 }
 

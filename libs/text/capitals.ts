@@ -36,7 +36,7 @@ export function plainCase(text: string, isCommon: IsCommon): PlainCase {
   const knows = ({ word }: Found): boolean => isCommon(word.toLowerCase().replace(/['’].*/, ''));
   const isOrdinary = (one: Found): boolean => knows(one) || one.word.length > LONGEST_ACRONYM;
 
-  if (words.every(({ word }) => UPPER.test(word)) && words.some((one) => one.word.length > 1 && knows(one))) {
+  if (words.every(({ word }) => UPPER.test(word)) && words.some((one) => one.word.length > 2 && knows(one))) {
     return { text: lower(text, words.filter(isOrdinary)), isShouted: true, shouts: [] };
   }
   const runs = upperRuns(text, words).filter(

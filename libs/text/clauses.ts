@@ -1,4 +1,4 @@
-import { overlaps, type Range } from './passage.js';
+import type { Range } from './passage.js';
 
 /** The punctuation and spaces between two clauses or words. */
 export type Gap = Range;
@@ -19,9 +19,11 @@ export function clauseGaps(text: string): Gap[] {
 export function middleGap(text: string, unbroken: readonly Range[] = []): Gap {
   const middle = Math.floor(text.length / 2);
   const distance = ({ start }: Gap): number => Math.abs(start - middle);
+  const isInside = new Uint8Array(text.length);
+  for (const { start, end } of unbroken) isInside.fill(1, start, end);
   for (const pattern of [...CLAUSE_GAPS, ...WORD_GAPS]) {
     const gaps = findGaps(text, pattern).filter(
-      (gap) => distance(gap) <= 0.3 * text.length && !overlaps(gap, unbroken),
+      (gap) => distance(gap) <= 0.3 * text.length && !isInside[gap.start],
     );
     if (gaps.length > 0) return gaps.reduce((best, gap) => (distance(gap) < distance(best) ? gap : best));
   }

@@ -1,7 +1,7 @@
 import { withoutTags } from './inline-codes.js';
 import { visibleText } from './keys.js';
-import { originalText } from './passage.js';
-import { protect } from './protection.js';
+import { originalText, SPAN_MARK } from './passage.js';
+import { protectCodes } from './protection.js';
 import { splitSentences } from './sentences.js';
 import { findWords, isWord } from './words.js';
 
@@ -10,7 +10,7 @@ export const MIN_MATCH = 0.7;
 
 /** Equal for texts that differ only in spacing, invisible marks, Unicode composition or their tags. */
 export function memoryKey(text: string): string {
-  return visibleText(withoutTags(text));
+  return visibleText(withoutTags(text, '', SPAN_MARK));
 }
 
 /** The words by which texts are compared: no case, punctuation or tags. */
@@ -42,9 +42,6 @@ function editDistance<T>(a: ArrayLike<T>, b: ArrayLike<T>): number {
 
 /** What to look up in the memory for a text: the text, and its sentences if it has several. */
 export function lookupTexts(text: string, language: string): string[] {
-  const sentences = splitSentences(
-    protect(text, () => true),
-    language,
-  );
+  const sentences = splitSentences(protectCodes(text), language);
   return sentences.length > 1 ? [text, ...sentences.map(originalText)] : [text];
 }

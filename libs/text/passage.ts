@@ -9,6 +9,10 @@ export interface Span {
   role: 'open' | 'close' | 'break' | 'aside' | 'atom';
   /** Set on words that are kept only because the vocabulary lacks their letters. */
   isWords?: boolean;
+  /** Set on those that must keep their order among themselves, as `%s` and `%d` must. */
+  isOrdered?: boolean;
+  /** Set on a glossary's target, which is put in capitals with the words round it. */
+  isTerm?: boolean;
   /** Set on a pair of empty tags round words that come back in capitals. */
   isShout?: boolean;
 }

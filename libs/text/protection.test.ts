@@ -21,7 +21,7 @@ describe('what the model sees', () => {
     ['The X1 and X3 cost {a} and {b} or {c}', 'The X1 and X3 cost X2 and X4 or X5'],
   ])('%s', (text, seen) => {
     expect(masked(text).text).toBe(seen);
-    expect(unmask(seen, masked(text))).toBe(text);
+    expect(originalText(unmask(seen, masked(text))!)).toBe(text);
   });
 
   test.each([
@@ -49,8 +49,8 @@ describe('unmask', () => {
 
   test('lets whole pairs of tags move, and mends those that cross', () => {
     const source = masked('<b>a</b> and <i>b</i>');
-    expect(unmask('X3 B X4 und X1 A X2', source)).toBe('<i>B</i> und <b>A</b>');
-    expect(unmask('X2 A X1 und X3 B X4', source)).toBe('<b>A</b> und <i>B</i>');
+    expect(originalText(unmask('X3 B X4 und X1 A X2', source)!)).toBe('<i>B</i> und <b>A</b>');
+    expect(originalText(unmask('X2 A X1 und X3 B X4', source)!)).toBe('<b>A</b> und <i>B</i>');
   });
 });
 

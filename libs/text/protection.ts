@@ -28,6 +28,11 @@ export function protect(text: string, alphabet: Alphabet): Passage {
   return passage;
 }
 
+/** Takes out the inline codes alone, for text that no model sees. */
+export function protectCodes(text: string): Passage {
+  return protect(text, () => true);
+}
+
 function findUnknownCharacters(text: string, alphabet: Alphabet): Piece[] {
   if (spells(alphabet, text)) return [text];
   const runs: { start: number; end: number }[] = [];

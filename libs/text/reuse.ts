@@ -1,109 +1,156 @@
-import type { Pair } from '../foundation/pairs.js';
+import type { Languages, Pair } from '../foundation/pairs.js';
+import { isMarkup } from './inline-codes.js';
 import { visibleText } from './keys.js';
 import { findLiterals } from './literals.js';
-import { edit, type Edit, MARKS, originalText, type Passage, peel, type Span, spanAt } from './passage.js';
-import { protect } from './protection.js';
+import { localise, notationOf } from './numbers.js';
+import { edit, type Edit, originalText, type Passage, peel, type Span, spanAt } from './passage.js';
+import { protectCodes } from './protection.js';
+import { queues } from './queues.js';
+import { isTag } from './word-tags.js';
 
 /** A stored translation, made to fit a text. */
 export interface Reuse {
   text: string;
   /** False where numbers, identifiers or placeholders were exchanged. */
   isExact: boolean;
+  pair: Pair;
+}
+
+interface Pattern {
+  pair: Pair;
+  source: Passage;
+  target: Passage;
 }
 
 /** What stands for a file's inline code in stored text. */
 const MARKER = /^<\/?\d+\/?>$/;
-const isMarkup = ({ text }: Span): boolean => text.startsWith('<');
-const parse = (text: string): Passage => protect(text, () => true);
+/** Of pairs that differ only in their values, later ones seldom serve where the first few do not. */
+const PATTERNS_OF_A_SHAPE = 8;
 
 /**
- * The pair's translation, if its source is the text, or differs from it only in what is copied: tags,
- * placeholders, numbers and identifiers. Those of the text take their places.
+ * Finds the translation of a source that is the text, or differs from it only in what is copied: tags,
+ * placeholders, numbers and identifiers. An exact match comes first, then the pair that was given first.
  */
-export function reuse(text: string, pair: Pair): Reuse | undefined {
-  const [before, core, after] = peel(parse(text));
-  const wrap = (inner: string): string => originalText(before) + inner + originalText(after);
-  const stored = { source: parse(pair.source), target: parse(pair.target) };
-  if (visibleText(text) === visibleText(pair.source) && haveSameMarkers(stored.source, stored.target)) {
-    const start = text.length - text.trimStart().length;
-    return {
-      text: text.slice(0, start) + pair.target.trim() + text.slice(text.trimEnd().length),
-      isExact: true,
-    };
+export class Reusable {
+  readonly #byText = new Map<string, Pair>();
+  readonly #byShape = new Map<string, Pattern[]>();
+
+  constructor(
+    pairs: Iterable<Pair>,
+    private readonly languages: Languages,
+  ) {
+    for (const pair of pairs) {
+      const [source, target] = [protectCodes(pair.source), protectCodes(pair.target)];
+      const key = visibleText(pair.source);
+      if (!this.#byText.has(key) && markersOf(source) === markersOf(target)) this.#byText.set(key, pair);
+      const pattern = { pair, source: peel(source)[1], target: peel(target)[1] };
+      this.#add(pattern);
+      if (pattern.source.spans.some(isTag))
+        this.#add({ pair, source: withoutTags(pattern.source), target: withoutTags(pattern.target) });
+    }
   }
 
-  let [source, target] = [peel(stored.source)[1], peel(stored.target)[1]];
-  if (!core.spans.some(isMarkup)) [source, target] = [withoutMarkup(source), withoutMarkup(target)];
-  if (shapeOf(source) !== shapeOf(core)) return undefined;
-  const exchanged = exchangeLiterals(target, source.skeleton, core.skeleton);
-  const spans = exchangeSpans(target.spans, source.spans, core.spans);
-  if (!exchanged.isComplete || !spans) return undefined;
-  const isExact =
-    visibleText(source.skeleton) === visibleText(core.skeleton) &&
-    core.spans.every(
-      (span, index) => isMarkup(source.spans[index]!) || span.text === source.spans[index]!.text,
+  find(text: string): Reuse | undefined {
+    const pair = this.#byText.get(visibleText(text));
+    if (pair) {
+      const [start, end] = [text.length - text.trimStart().length, text.trimEnd().length];
+      return { text: text.slice(0, start) + pair.target.trim() + text.slice(end), isExact: true, pair };
+    }
+    const [before, core, after] = peel(protectCodes(text));
+    const fitting = (this.#byShape.get(this.#shapeOf(core)) ?? []).flatMap(
+      (one) => this.#fit(one, core) ?? [],
     );
-  return { text: wrap(originalText({ skeleton: exchanged.passage.skeleton, spans })), isExact };
+    const best = fitting.find(({ isExact }) => isExact) ?? fitting[0];
+    return best && { ...best, text: originalText(before) + best.text + originalText(after) };
+  }
+
+  #add(pattern: Pattern): void {
+    const shape = this.#shapeOf(pattern.source);
+    const patterns = this.#byShape.get(shape) ?? [];
+    if (patterns.length < PATTERNS_OF_A_SHAPE) this.#byShape.set(shape, [...patterns, pattern]);
+  }
+
+  /** The text with a blank for each literal, and the kinds of its spans. */
+  #shapeOf(passage: Passage): string {
+    const literals = findLiterals(passage.skeleton, notationOf(this.languages.from));
+    const blanks = literals.map((literal) => ({ ...literal, text: `\0${literal.kind}` }));
+    const roles = passage.spans.map((span) => (isTag(span) ? span.role : ''));
+    return `${visibleText(edit(passage, blanks).skeleton)} ${roles.join()}`;
+  }
+
+  #fit({ pair, source, target }: Pattern, text: Passage): Reuse | undefined {
+    const { passage, isComplete } = exchangeLiterals({ source, target }, text, this.languages);
+    const spans = exchangeSpans(target.spans, source.spans, text.spans);
+    if (!isComplete || !spans) return undefined;
+    const isExact =
+      visibleText(source.skeleton) === visibleText(text.skeleton) &&
+      source.spans.every((span, index) => isMarkup(span) || span.text === text.spans[index]!.text);
+    return { text: originalText({ skeleton: passage.skeleton, spans }), isExact, pair };
+  }
 }
 
-function haveSameMarkers(source: Passage, target: Passage): boolean {
-  const markers = ({ spans }: Passage): string =>
-    spans
-      .flatMap(({ text }) => (MARKER.test(text) ? text : []))
-      .sort()
-      .join();
-  return markers(source) === markers(target);
+function markersOf({ spans }: Passage): string {
+  return spans
+    .flatMap(({ text }) => (MARKER.test(text) ? text : []))
+    .sort()
+    .join();
 }
 
-export function withoutMarkup(passage: Passage): Passage {
+function withoutTags(passage: Passage): Passage {
   const spans = spanAt(passage);
-  const skeleton = passage.skeleton.replaceAll(MARKS, (mark, offset: number) => {
-    const span = spans.get(offset)!;
-    return isMarkup(span) ? (span.role === 'break' ? ' ' : '') : mark;
-  });
-  return { skeleton, spans: passage.spans.filter((span) => !isMarkup(span)) };
-}
-
-/** The text with a blank for each literal, and the kinds of its spans. */
-function shapeOf(passage: Passage): string {
-  const blanks = findLiterals(passage.skeleton).map((literal) => ({ ...literal, text: '\0' }));
-  const roles = passage.spans.map(({ role }) => (role === 'open' || role === 'close' ? role : ''));
-  return `${visibleText(edit(passage, blanks).skeleton)} ${roles.join()}`;
+  const skeleton = passage.skeleton.replaceAll('\uFFFC', (mark, offset: number) =>
+    isTag(spans.get(offset)!) ? '' : mark,
+  );
+  return { skeleton, spans: passage.spans.filter((span) => !isTag(span)) };
 }
 
 /** Undefined unless the translation has just the spans of its source. */
 function exchangeSpans(target: Span[], old: Span[], fresh: Span[]): Span[] | undefined {
-  const left = new Map(old.entries());
-  const spans = target.flatMap((span) => {
-    const [place] = [...left].find(([, { text }]) => text === span.text) ?? [];
-    return place !== undefined && left.delete(place) ? fresh[place]! : [];
-  });
-  return spans.length === target.length && left.size === 0 ? spans : undefined;
+  const places = queues([...old.keys()], (place) => old[place]!.text);
+  const spans = target.flatMap(({ text }) => fresh[places.get(text)?.pop() ?? -1] ?? []);
+  return spans.length === target.length && spans.length === old.length ? spans : undefined;
 }
 
-/**
- * Writes a new source's numbers and identifiers into the translation of an old one. `isComplete` says that
- * each change had one certain place; an old value without a successor is taken out.
- */
+export interface Exchange {
+  passage: Passage;
+  /** Whether each change had one certain place, and nothing is left that may depend on an old value. */
+  isComplete: boolean;
+  /** The keys of the translation's numbers that may be wrong for the new source. */
+  stale: string[];
+}
+
+/** Writes a new source's literals into the translation of an old one. An old one without a successor is taken out. */
 export function exchangeLiterals(
-  translation: Passage,
-  oldSource: string,
-  newSource: string,
-): { passage: Passage; isComplete: boolean } {
-  const [olds, news, written] = [oldSource, newSource, translation.skeleton].map(findLiterals);
-  const isParallel = olds!.length === news!.length;
+  stored: { source: Passage; target: Passage },
+  text: Passage,
+  languages: Languages,
+): Exchange {
+  const [from, to] = [notationOf(languages.from), notationOf(languages.to)];
+  const written = ({ skeleton }: Passage) =>
+    findLiterals(skeleton, from).map((one) => ({ ...one, text: skeleton.slice(one.start, one.end) }));
+  const [olds, news] = [written(stored.source), written(text)];
+  const isParallel =
+    olds.length === news.length && olds.every(({ kind }, index) => kind === news[index]!.kind);
+  const [oldsByKey, newTexts] = [queues(olds, ({ key }) => key), new Set(news.map((one) => one.text))];
+  const places = queues(findLiterals(stored.target.skeleton, to), ({ key }) => key);
   const edits: Edit[] = [];
+  const stale: string[] = [];
   let isComplete = isParallel;
-  for (const [index, old] of olds!.entries()) {
-    const fresh = isParallel ? news![index] : news!.find(({ key }) => key === old.key);
-    const place = written!.findIndex(({ key }) => key === old.key);
-    const [found] = place < 0 ? [] : written!.splice(place, 1);
-    if (fresh?.key === old.key) continue;
-    const text = fresh ? newSource.slice(fresh.start, fresh.end) : '';
-    if (found) edits.push({ start: found.start, end: found.end, text });
-    // A number with separators needs the target language's, and one that occurs twice has no certain place.
-    const isTwin = olds!.some((other) => other !== old && other.key === old.key);
-    if (!found || isTwin || (fresh?.isNumber && /\D/.test(text))) isComplete = false;
+  for (const [index, old] of olds.entries()) {
+    const fresh = isParallel ? news[index]!.text : newTexts.has(old.text) ? old.text : '';
+    const found = places.get(old.key)?.pop();
+    if (fresh === old.text) continue;
+    stale.push(old.key);
+    if (found) edits.push({ start: found.start, end: found.end, text: localise(fresh, from, to) });
+    // A number with separators needs the model's knowledge of the language, and a twin has no certain place.
+    if (!found || oldsByKey.get(old.key)!.length > 1 || (old.kind === 'number' && /\D/.test(fresh)))
+      isComplete = false;
   }
-  return { passage: edit(translation, edits), isComplete };
+  // Such as a length that the translator also gave in metres.
+  const derived = stale.length > 0 ? [...places.values()].flat().filter(({ kind }) => kind === 'number') : [];
+  return {
+    passage: edit(stored.target, edits),
+    isComplete: isComplete && derived.length === 0,
+    stale: [...stale, ...derived.map(({ key }) => key)],
+  };
 }

@@ -1,9 +1,9 @@
 import { type StopRules, stopRules } from './abbreviations.js';
 import { cut, type Passage } from './passage.js';
 
-/** A line break, tab or block tag; or final punctuation, the quotes and spans that close with it, and the gap. */
+/** A line break, tab, block tag or column of spaces; or final punctuation, the quotes and spans that close with it, and the gap. */
 const CANDIDATE =
-  /[\t-\r\u0085\u2028\u2029\uFFFB]+|(?<stop>\p{Sentence_Terminal}+)(?<closers>(?:["'’”“»«)\]*」』\uFFFC]|[ \u00A0\u202F]»(?!\p{L})){0,8})(?<gap> *)/gu;
+  /[\t-\r\u0085\u2028\u2029\uFFFB]+| {3,}|(?<stop>\p{Sentence_Terminal}+)(?<closers>(?:["'’”“»«)\]*」』\uFFFC]|[ \u00A0\u202F]»(?!\p{L})){0,8})(?<gap> *)/gu;
 const FULL_WIDTH_STOP = /[。！？]/;
 /** How far round a stop is looked at. */
 const CONTEXT = 32;

@@ -21,13 +21,15 @@ export function restoreShouts(translation: Passage, source: Passage, isShouted: 
     isShouted ? source.skeleton.match(/(?<![\p{L}\p{N}_])[\p{L}\p{N}_]*\p{Ll}[\p{L}\p{N}_]*/gu) : [],
   );
   let isInside = isShouted;
+  const spans = [...translation.spans];
   const parts = translation.skeleton.split(/(?<=[\uFFFB\uFFFC])/).map((part, index) => {
     const text = isInside
       ? part.replaceAll(/[\p{L}\p{N}_]+/gu, (word) => (kept.has(word) ? word : word.toUpperCase()))
       : part;
     const span = translation.spans[index];
+    if (span?.isTerm && isInside) spans[index] = { ...span, text: span.text.toUpperCase() };
     if (span?.isShout) isInside = span.role === 'open';
     return text;
   });
-  return { ...translation, skeleton: parts.join('') };
+  return { skeleton: parts.join(''), spans };
 }

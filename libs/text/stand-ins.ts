@@ -1,6 +1,7 @@
 import { type Alphabet, foldScript, foldTypography } from './folding.js';
 import { plainText } from './inline-codes.js';
 import { MARKS, partners, type Passage, type Span, SPAN_MARK } from './passage.js';
+import { queues } from './queues.js';
 import { isTag } from './word-tags.js';
 
 /** What the model sees of a passage. */
@@ -69,17 +70,6 @@ export function maskLoosely(translation: Passage, itsSource: readonly Span[], { 
   return fill(translation, standIns).text;
 }
 
-/** Slots by key, each list reversed so that `pop` gives them in order. */
-function queues(slots: readonly Slot[], key: (slot: Slot) => string): Map<string, Slot[]> {
-  const lists = new Map<string, Slot[]>();
-  for (const slot of slots.toReversed()) {
-    const list = lists.get(key(slot)) ?? [];
-    list.push(slot);
-    lists.set(key(slot), list);
-  }
-  return lists;
-}
-
 /** Writes the given stand-ins, one for each span. */
 function fill({ skeleton, spans }: Passage, standIns: readonly string[]): Masked {
   const slots: Slot[] = [];
@@ -93,7 +83,7 @@ function fill({ skeleton, spans }: Passage, standIns: readonly string[]): Masked
   return { text: text.replaceAll(/ {2,}/g, ' ').trim(), slots };
 }
 
-/** Puts the spans back. Undefined unless the translation holds each stand-in exactly once, and invents none. */
+/** Puts the spans back. Undefined unless the translation holds each stand-in exactly once, invents none, and keeps the order of those that have one. */
 export function unmask(translation: string, masked: Masked): Passage | undefined {
   if (masked.slots.length === 0) return { skeleton: translation, spans: [] };
   const byStandIn = new Map(masked.slots.map((slot) => [slot.standIn, slot]));
@@ -111,6 +101,9 @@ export function unmask(translation: string, masked: Masked): Passage | undefined
   }
   if (found.length !== masked.slots.length || new Set(found).size < found.length) return undefined;
   gaps.push(translation.slice(from));
+  const ordered = masked.slots.filter(({ span }) => span.isOrdered);
+  if (found.filter(({ span }) => span.isOrdered).some((slot, place) => slot !== ordered[place]))
+    return undefined;
 
   const slots = keepNesting(found, masked.slots);
   const skeleton = gaps
@@ -119,7 +112,9 @@ export function unmask(translation: string, masked: Masked): Passage | undefined
       // A model often parts a stand-in from the comma or full stop after it.
       const isAdrift =
         before && /^ [.,](?!\S)/.test(gap) && !masked.text.includes(before.standIn + gap.slice(0, 2));
-      const rest = before?.paddedAfter || isAdrift ? gap.trimStart() : gap;
+      const spaced = before?.paddedAfter || isAdrift ? gap.trimStart() : gap;
+      const hasSecondStop = before?.span.text.endsWith('m.') && spaced.startsWith('.');
+      const rest = hasSecondStop ? spaced.slice(1) : spaced;
       // The close of a titled link brings its own space.
       const joins = after?.paddedBefore || after?.span.text.startsWith(' ');
       return (joins ? rest.trimEnd() : rest) + (after ? SPAN_MARK : '');

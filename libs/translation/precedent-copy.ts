@@ -1,27 +1,35 @@
 import type { Pair } from '../foundation/pairs.js';
 import type { Tokenizer } from '../models/tokenizer.js';
-import { compareLiterals } from '../text/literals.js';
+import { compareLiterals } from '../text/literal-check.js';
 import { type Passage, peel } from '../text/passage.js';
-import { protect } from '../text/protection.js';
+import { protect, protectCodes } from '../text/protection.js';
 import { exchangeLiterals } from '../text/reuse.js';
 import { type Masked, maskLoosely } from '../text/stand-ins.js';
 import { sourceCopy, targetCopy } from './model-copy.js';
-import type { Precedent } from './recall.js';
 
-/** A stored translation as the model could write it for a new sentence: with that one's numbers and stand-ins. */
+export interface PrecedentCopy extends Pair {
+  /** The keys of numbers that the new translation must not take from it. */
+  stale: string[];
+  /** Symbols and names that its translator chose not to copy. */
+  reworded: string[];
+}
+
+/** A stored pair as the model could write it for a new sentence: with that one's numbers and stand-ins. */
 export function precedentCopy(
   tokenizer: Tokenizer,
-  precedent: Precedent,
+  precedent: Pair,
   sentence: Passage,
   masked: Masked & { isShouted: boolean },
-): (Pair & { stale: string[] }) | undefined {
-  const [source, stored] = [
-    protect(precedent.source, tokenizer.reads),
-    protect(precedent.target, () => true),
-  ].map((one) => peel(one)[1]);
-  const { passage } = exchangeLiterals(stored!, source!.skeleton, sentence.skeleton);
-  const target = targetCopy(tokenizer, maskLoosely(passage, source!.spans, masked), masked.isShouted);
+): PrecedentCopy | undefined {
+  const { languages, reads } = tokenizer;
+  const stored = {
+    source: peel(protect(precedent.source, reads))[1],
+    target: peel(protectCodes(precedent.target))[1],
+  };
+  const { passage, stale } = exchangeLiterals(stored, sentence, languages);
+  const target = targetCopy(tokenizer, maskLoosely(passage, stored.source.spans, masked), masked.isShouted);
   if (!target) return undefined;
-  const stale = compareLiterals(source!.skeleton, sentence.skeleton).lost.map(({ key }) => key);
-  return { source: sourceCopy(tokenizer, source!).text, target, stale };
+  const { lost } = compareLiterals(stored.source.skeleton, stored.target.skeleton, languages);
+  const reworded = lost.flatMap(({ text }) => (/\d/.test(text) ? [] : text));
+  return { source: sourceCopy(tokenizer, stored.source).text, target, stale, reworded };
 }

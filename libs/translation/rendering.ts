@@ -4,6 +4,8 @@ export const WARNINGS = {
   untranslated: 'The model gave no usable translation of a sentence, so its source text was kept.',
   piecewise: 'The model lost a placeholder or symbol, so the text round it was translated in pieces.',
   unreadable: "The model's vocabulary lacks the letters of a sentence, so its source text was kept.",
+  pinned: 'The model would not use a glossary term, so it was put in as listed. Check the grammar round it.',
+  invented: 'The translation has a number that its source lacks.',
   forbidden: 'The translation holds a term that the glossary forbids; the model found no way round it.',
 };
 

@@ -4,12 +4,12 @@ import type { Glossary } from '../terms/glossary.js';
 import { plainCase } from '../text/capitals.js';
 import { middleGap } from '../text/clauses.js';
 import { raiseInitial } from '../text/folding.js';
-import { compareLiterals, hasOrdinaryWords } from '../text/literals.js';
+import { compareLiterals } from '../text/literal-check.js';
+import { hasOrdinaryWords } from '../text/literals.js';
 import {
   concatenate,
   cut,
   edit,
-  type Edit,
   overlaps,
   type Passage,
   peel,
@@ -24,7 +24,7 @@ import { type Masked, unmask } from '../text/stand-ins.js';
 import { hasEmptiedPair, pairsRoundWords } from '../text/word-tags.js';
 import { sourceCopy } from './model-copy.js';
 import { type Goal, toPhrase } from './phrase-steering.js';
-import { precedentCopy } from './precedent-copy.js';
+import { precedentCopy, type PrecedentCopy } from './precedent-copy.js';
 import type { Precedent } from './recall.js';
 import { join, kept, type Rendering, verbatim, warned, WARNINGS } from './rendering.js';
 import type { Searches } from './searches.js';
@@ -39,6 +39,8 @@ interface Try {
   hinted?: ReadonlySet<string>;
   /** Whether the search is steered to the stand-ins. */
   insists?: boolean;
+  /** Numbers that an earlier try made up. */
+  invented?: readonly string[];
 }
 
 /** What a try gave, with every span in place. */
@@ -46,8 +48,7 @@ interface Draft {
   rendering: Rendering;
   /** The characters of the source that it seems to leave out. */
   lack: number;
-  /** Numbers that only the precedent's source has. */
-  stale: string[];
+  precedent?: PrecedentCopy;
 }
 
 const SPAN_WITH_PUNCTUATION = /[("'“‘[*]{0,4}\uFFFC[^\p{L}\p{N}]*/gu;
@@ -55,6 +56,9 @@ const SPAN_WITH_PUNCTUATION = /[("'“‘[*]{0,4}\uFFFC[^\p{L}\p{N}]*/gu;
 const SHORTEST_CLAUSE = 20;
 /** In characters, of what a sentence has and its precedent lacks. Less is often a word of grammar. */
 const SHORTEST_ADDITION = 8;
+
+/** Mean nats a token. */
+const LEAST_HINTED_SCORE = -1.2;
 
 /** Translates sentences, checks what comes back, and tries again where something is lost. */
 export class SentenceRenderer {
@@ -71,7 +75,10 @@ export class SentenceRenderer {
       sentence,
       shouts.filter((range) => !overlaps(range, names)),
     );
-    const rendering = await this.#passage(marked, { extent: 'sentence', precedent });
+    const rendering = await this.#passage(marked, {
+      extent: isCase(sentence) ? 'fragment' : 'sentence',
+      precedent,
+    });
     return { ...rendering, passage: restoreShouts(rendering.passage, sentence, isShouted) };
   }
 
@@ -113,7 +120,11 @@ export class SentenceRenderer {
     const hints = terms.wanted.filter((term) => isHinted(term, attempt)).map((term) => terms.hint(term));
     const masked = sourceCopy(this.tokenizer, edit(core, hints));
     const precedent = attempt.precedent && precedentCopy(this.tokenizer, attempt.precedent, core, masked);
-    const goals = [...terms.goals(), ...(attempt.insists ? standInGoals(masked) : [])];
+    const goals = [
+      ...terms.goals(),
+      ...(attempt.insists ? standInGoals(masked) : []),
+      ...(attempt.invented ?? []).map(avoiding),
+    ];
     const output = await this.searches.run({ input: masked.text, goals, precedent });
     if (output === 'too long' || output === 'unusable') return output;
 
@@ -124,7 +135,7 @@ export class SentenceRenderer {
     return {
       rendering: { passage, logProbability, tokens, warnings: [], ...(match && { match }) },
       lack: Math.max(output.overlooked, shortfall(masked.text, output.text)),
-      stale: precedent?.stale ?? [],
+      precedent,
     };
   }
 
@@ -138,24 +149,46 @@ export class SentenceRenderer {
     core: Passage,
     terms: Terminology,
     attempt: Try,
-    { rendering, lack, stale }: Draft,
+    { rendering, lack, precedent }: Draft,
   ): Promise<Rendering> {
-    const { lost, added } = compareLiterals(core.skeleton, rendering.passage.skeleton);
-    if (attempt.precedent && (lack >= SHORTEST_ADDITION || added.some(({ key }) => stale.includes(key)))) {
+    const { lost, added, invented } = compareLiterals(
+      core.skeleton,
+      rendering.passage.skeleton,
+      this.tokenizer.languages,
+    );
+    if (precedent && (lack >= SHORTEST_ADDITION || added.some((key) => precedent.stale.includes(key)))) {
       return this.#core(core, { ...attempt, precedent: undefined });
     }
 
     const { missing, hasForbidden } = terms.check(rendering.passage);
-    const astray = lost.filter((literal) => !overlaps(literal, terms.wanted));
-    if (missing.length + astray.length > 0) {
-      // A hint that only repeats the source would change nothing.
-      const pinned = missing.filter((term) => isHinted(term, attempt) || terms.isOwnTarget(term));
-      const pins = [...pinned.map((term) => terms.pin(term)), ...astray.map((range) => pin(core, range))];
+    // Words of two languages in its input can derail the model.
+    const isDerailed = rendering.logProbability / rendering.tokens < LEAST_HINTED_SCORE;
+    const pinned = terms.wanted.filter((term) =>
+      missing.includes(term)
+        ? isHinted(term, attempt) || terms.isOwnTarget(term)
+        : isDerailed && isHinted(term, attempt),
+    );
+    const astray = lost.filter(
+      (one) => !overlaps(one, terms.wanted) && !precedent?.reworded.includes(one.text),
+    );
+    if (missing.length + pinned.length + astray.length > 0) {
+      const pins = [
+        ...pinned.map((term) => terms.pin(term)),
+        ...astray.map(({ text, ...range }) => ({ ...range, span: { text, role: 'atom' as const } })),
+      ];
       const hinted = new Set([...(attempt.hinted ?? []), ...missing.map(({ source }) => source)]);
-      return this.#passage(edit(core, pins), { ...attempt, hinted });
+      const again = await this.#passage(edit(core, pins), { ...attempt, hinted });
+      return pinned.every((term) => terms.isOwnTarget(term)) ? again : warned(again, WARNINGS.pinned);
     }
+    const isInventive =
+      invented.length > 0 && !precedent && terms.wanted.every(({ target }) => !/\d/.test(target));
+    if (isInventive && !attempt.invented) return this.#core(core, { ...attempt, invented });
 
-    const whole = hasForbidden ? warned(rendering, WARNINGS.forbidden) : rendering;
+    const warnings = [
+      ...(hasForbidden ? [WARNINGS.forbidden] : []),
+      ...(isInventive ? [WARNINGS.invented] : []),
+    ];
+    const whole = { ...rendering, warnings };
     if (lack < SHORTEST_CLAUSE) return whole;
     // A clause that the model drops from a whole sentence, it translates when given less at a time.
     const halves = await this.#inHalves(core, terms, attempt);
@@ -234,6 +267,11 @@ function standInGoals({ slots }: Masked): Goal[] {
   }));
 }
 
-function pin({ skeleton }: Passage, { start, end }: Range): Edit {
-  return { start, end, span: { text: skeleton.slice(start, end), role: 'atom' } };
+function avoiding(number: string): Goal {
+  return { phrases: [toPhrase(number, ({ length }) => length)], times: 0, sources: [] };
+}
+
+/** The text before or inside a case of an ICU message, which goes on after it. */
+function isCase({ spans }: Passage): boolean {
+  return spans.some(({ role, isOrdered }) => role === 'break' && isOrdered);
 }

@@ -63,7 +63,7 @@ export class Terminology {
           end: term.end,
           span: { text: written.replaceAll(MARKS, ''), role: 'atom' as const },
         };
-      const isAlone = !/[\p{L}\p{N}]/u.test(skeleton.replace(written, ''));
+      const isAlone = this.wanted.length === 1 && !/[\p{L}\p{N}]/u.test(skeleton.replace(written, ''));
       const isListedForm = term.terms.some(({ source }) => source.toLowerCase() === written.toLowerCase());
       return (isAlone && isListedForm) || !spells(writes, foldTypography(term.target, writes))
         ? this.pin(term)
@@ -114,12 +114,16 @@ export class Terminology {
 
   /** Takes the term out of the model's hands. The target comes back as listed. */
   pin(term: Wanted): Edit {
-    return { start: term.start, end: term.end, span: { text: this.#inPlace(term), role: 'atom' } };
+    return {
+      start: term.start,
+      end: term.end,
+      span: { text: this.#inPlace(term), role: 'atom', isTerm: true },
+    };
   }
 
   #inPlace({ start, target }: Wanted): string {
     const { skeleton } = this.source;
-    const isInitial = start === skeleton.search(/\p{L}/u) && /\p{Lu}/u.test(skeleton[start]!);
+    const isInitial = /\p{Lu}/u.test(skeleton[start]!) && start === skeleton.search(/\p{L}/u);
     return isInitial && !/^\S+\p{Lu}/u.test(target)
       ? target.replace(/^./u, (first) => first.toUpperCase())
       : target;

@@ -4,11 +4,12 @@ import { type Languages, primaryLanguage } from '../foundation/pairs.js';
 import type { Supervision } from '../foundation/progress.js';
 import type { Tokenizer } from '../models/tokenizer.js';
 import { Glossary } from '../terms/glossary.js';
-import { originalText, type Passage } from '../text/passage.js';
-import { protect } from '../text/protection.js';
+import { takeAccelerator } from '../text/accelerators.js';
+import { originalText } from '../text/passage.js';
+import { protect, protectCodes } from '../text/protection.js';
 import { splitSentences } from '../text/sentences.js';
 import { liftTagsFromWords } from '../text/word-tags.js';
-import { Recall } from './recall.js';
+import { Recall, type Recalled } from './recall.js';
 import { join, type Rendering, verbatim } from './rendering.js';
 import { Searches } from './searches.js';
 import { SentenceRenderer } from './sentence-renderer.js';
@@ -61,8 +62,14 @@ export class Translator {
   async #segment(text: string, guide: Guide | null | undefined, searches: Searches): Promise<Rendering> {
     const glossary = guide?.terms.length ? new Glossary(guide.terms, this.#languages) : this.#noTerms;
     const recall = guide?.matches.length ? new Recall(text, guide.matches, this.#languages) : undefined;
-    const whole = recall && this.#reused(text, recall, glossary);
+    const whole = this.#reused(text, recall?.whole(), glossary);
     if (whole) return whole;
+
+    const accelerator = takeAccelerator(text);
+    if (accelerator) {
+      const rendering = await this.#segment(accelerator.label, guide, searches);
+      return { ...rendering, passage: protectCodes(accelerator.restore(originalText(rendering.passage))) };
+    }
 
     const renderer = new SentenceRenderer(this.tokenizer, searches, glossary);
     const passage = liftTagsFromWords(protect(text, this.tokenizer.reads));
@@ -71,20 +78,21 @@ export class Translator {
         if (!recall) return renderer.render(sentence);
         const original = originalText(sentence);
         return (
-          this.#reused(original, recall, glossary) ?? renderer.render(sentence, recall.precedent(original))
+          this.#reused(original, recall.reuse(original), glossary) ??
+          renderer.render(sentence, recall.precedent(original))
         );
       }),
     );
   }
 
   /** An exact match is the user's own word. One that was made to fit must also satisfy the glossary. */
-  #reused(text: string, recall: Recall, glossary: Glossary): Rendering | undefined {
-    const found = recall.reuse(text);
+  #reused(text: string, found: Recalled | undefined, glossary: Glossary): Rendering | undefined {
     if (!found) return undefined;
-    const parse = (one: string): Passage => protect(one, () => true);
-    const passage = parse(found.text);
+    const passage = protectCodes(found.text);
     if (!found.isExact) {
-      const { missing, hasForbidden } = new Terminology(glossary, this.tokenizer, parse(text)).check(passage);
+      const { missing, hasForbidden } = new Terminology(glossary, this.tokenizer, protectCodes(text)).check(
+        passage,
+      );
       if (missing.length > 0 || hasForbidden) return undefined;
     }
     return { ...verbatim(passage), match: found.match };

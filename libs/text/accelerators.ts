@@ -1,0 +1,21 @@
+/** `&Open`, `E&xit`, `Save _As`: the mark of a menu's access key. `R&D` and `user_name` have none. */
+const ACCELERATOR =
+  /(?<![\p{L}\p{N}])[&_](?=\p{Lu}\p{Ll})|(?<=\p{L})&(?=\p{Ll}+(?![;=\p{L}]))|(?<=(?<!\p{L})\p{Lu}\p{Ll}?)_(?=\p{Ll})/u;
+const LONGEST_LABEL = 80;
+
+/** A label without its access key's mark, and a way to put that into its translation. */
+export function takeAccelerator(
+  text: string,
+): { label: string; restore: (translation: string) => string } | undefined {
+  const found = text.length <= LONGEST_LABEL && !/[/<{%]/.test(text) ? ACCELERATOR.exec(text) : null;
+  if (!found || text.split(found[0]).length > 2) return undefined;
+  const [mark, key] = [found[0], text.charAt(found.index + 1)];
+  return {
+    label: text.replace(mark, ''),
+    restore(translation) {
+      const same = translation.search(new RegExp(key, 'iu'));
+      const place = Math.max(0, same < 0 ? translation.search(/\p{L}/u) : same);
+      return translation.slice(0, place) + mark + translation.slice(place);
+    },
+  };
+}
