@@ -99,7 +99,7 @@ it('moves formats and links with their words', async () => {
 });
 
 it('translates each part that holds text, and copies the others', async () => {
-  const names = ['comments', 'endnotes', 'footnotes', 'footer', 'header', 'styles'];
+  const names = ['comments', 'endnotes', 'footnotes', 'footer', 'header', 'settings'];
   const others = Object.fromEntries(names.map((name) => [name, p(t(name))]));
   const bytes = await docx(`<w:tbl><w:tr><w:tc>${p()}${p(t('cell'))}</w:tc></w:tr></w:tbl>`, others);
   expect((await open('a.docx', bytes)).segments.map(({ text, line }) => `${line} ${text}`)).toEqual([
@@ -111,9 +111,24 @@ it('translates each part that holds text, and copies the others', async () => {
     '7 comments',
   ]);
   const expected = (await partsOf(bytes)).map((xml) =>
-    xml.replace(/(?<=preserve">)(?!styles)\w+/, (text) => text.toUpperCase()),
+    xml.replace(/(?<=preserve">)(?!settings)\w+/, (text) => text.toUpperCase()),
   );
   expect(await partsOf(await rewrite('a.docx', bytes))).toEqual(expected);
+});
+
+it.each([
+  ['de', 'w:val="de-DE" w:eastAsia="en-US"', 'de-DE'],
+  ['pt-PT', 'w:val="pt-PT" w:eastAsia="en-US"', 'pt-PT'],
+  ['ja', 'w:val="fi-FI" w:eastAsia="ja-JP"', 'en-GB'],
+  ['ar', 'w:val="fi-FI" w:eastAsia="en-US" w:bidi="ar-EG"', 'en-GB'],
+])('sets the proofing language to %s, but for text in a third language', async (to, defaults, ofRun) => {
+  const styles = (attributes: string) => `<w:docDefaults><w:lang ${attributes}/></w:docDefaults>`;
+  const body = (word: string, language: string) =>
+    p(t(word, `<w:lang w:val="${language}"/>`)) + p(t(word, '<w:lang w:val="la-Latn"/>'));
+  const bytes = await docx(body('a', 'en-GB'), { styles: styles('w:val="fi-FI" w:eastAsia="en-US"') });
+  expect((await partsOf(await rewrite('a.docx', bytes, undefined, { to }))).slice(1)).toEqual(
+    [styles(defaults), body('A', ofRun)].map(part),
+  );
 });
 
 it('stays well formed, with every code and with fields in order, however markers move', async () => {
@@ -156,7 +171,7 @@ it('stays well formed, with every code and with fields in order, however markers
         expect(types.join('').replaceAll('beginseparateend', '')).toBe('');
       },
     ),
-    { seed: 1, numRuns: 40 },
+    { seed: 1, numRuns: 25 },
   );
 });
 

@@ -5,23 +5,24 @@ import { readZip, writeZip, type ZipEntry } from '../formats/zip.js';
 import { InputError } from '../foundation/errors.js';
 import { markBlock } from './blocks.js';
 import { childElements, ParagraphReader } from './docx-inlines.js';
+import { withProofingLanguage } from './docx-language.js';
 import { withFormatPairs, writeRuns } from './docx-runs.js';
 import { Transcoder } from './encoding.js';
 import { checkDocumentSize, checkPieceCount, MAX_MARKUP_BYTES } from './limits.js';
 import type { MarkedOpener } from './marked-document.js';
 import { SourceEditor } from './source-editor.js';
 
-/** The content types of the parts that hold text, in the order of reading. */
+/** The content types of the parts that hold text or name its language, in the order of reading. */
 const TEXT_PARTS = [
   /(?:wordprocessingml|ms-word)\..*main\+xml$/,
-  ...['header', 'footer', 'footnotes', 'endnotes', 'comments'].map(
+  ...['header', 'footer', 'footnotes', 'endnotes', 'comments', 'styles'].map(
     (name) => new RegExp(`wordprocessingml\\.${name}\\+xml$`),
   ),
 ];
 /** Transitional and strict. */
-const NAMESPACE = /\/wordprocessingml\/(?:2006\/)?main$/;
+const NAMESPACE = /\sxmlns(?::([\w.-]+))?\s*=\s*["'][^"'<>]{0,100}\/wordprocessingml\/(?:2006\/)?main["']/;
 
-export const openDocx: MarkedOpener = async (file) => {
+export const openDocx: MarkedOpener = async (file, { from, to }) => {
   const entries = await readZip(file);
   const textParts = await findTextParts(file, entries);
   const bytes = textParts.reduce((sum, { size = 0 }) => sum + size, 0);
@@ -43,7 +44,8 @@ export const openDocx: MarkedOpener = async (file) => {
       const written = new Map(
         parts.map(({ entry, transcoder, editor, count }) => {
           const xml = editor.write(translations.slice(used, (used += count)));
-          return [entry, transcoder.writeMarkup([xml])];
+          const relabelled = from && to ? withProofingLanguage(xml, wordPrefix(xml), { from, to }) : xml;
+          return [entry, transcoder.writeMarkup([relabelled])];
         }),
       );
       return writeZip(
@@ -101,20 +103,12 @@ async function addParagraphs(
       render: (translations, copy) => writeRuns(block.fill(translations), reader.prefix, copy),
     });
   };
-  let story: ParagraphReader | undefined;
-  for await (const outermost of readElements(entry, { names: ['p'] })) {
-    story ??= new ParagraphReader(editor.source, wordPrefix(outermost[0]));
-    addAll(outermost, story);
-  }
+  const story = new ParagraphReader(editor.source, wordPrefix(editor.source));
+  for await (const outermost of readElements(entry, { names: ['p'] })) addAll(outermost, story);
 }
 
 /** With its colon. It is `w:` in all but a few files. */
-function wordPrefix(element: XmlElement | undefined): string {
-  if (!element) return 'w:';
-  const declared = Object.entries(element.attributes).find(
-    ([name, value = '']) => name.startsWith('xmlns') && NAMESPACE.test(value),
-  );
-  return declared
-    ? declared[0].replace(/^xmlns:?(.*)/, (_, name: string) => name && `${name}:`)
-    : wordPrefix(element.parent);
+function wordPrefix(xml: string): string {
+  const declared = NAMESPACE.exec(xml);
+  return !declared ? 'w:' : declared[1] ? `${declared[1]}:` : '';
 }
