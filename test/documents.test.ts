@@ -3,7 +3,10 @@ import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { describe, expect, it } from 'vitest';
+import { startEmbedded } from '../app/embedded.js';
+import { translate } from '../cli/translating.js';
 import { installedPath } from '../libs/foundation/installation.js';
+import { Settings } from '../libs/platform/settings.js';
 import { madeUpPairs } from './support/fake-compute.js';
 import { filesIn, scratchFolder } from './support/scratch.js';
 import { TestApp } from './support/test-app.js';
@@ -51,21 +54,21 @@ describe('POST /v1/documents', () => {
     const known = { source: 'Close the main valve.', target: 'Hauptventil schließen.' };
     await app.import({ pairs: [...madeUpPairs(200, 1), known] });
     await app.train();
-    const translate = (lines: string[], request = {}) =>
+    const translateFile = (lines: string[], request = {}) =>
       app.api.translateDocument(
         { name: 'a.txt', domain: 'pumps', ...request },
         Readable.from([Buffer.from(lines.join('\n'))]),
       );
 
-    await translate([known.source]);
+    await translateFile([known.source]);
     expect(app.compute.translations.at(-1)!.guides?.[0]?.matches).toMatchObject([known]);
-    await translate([known.source], { memory: false });
+    await translateFile([known.source], { memory: false });
     expect(app.compute.translations.at(-1)!.guides?.[0]?.matches ?? []).toEqual([]);
 
     let rollback: Promise<unknown> | undefined;
     app.compute.midTranslating = async ({ texts }) =>
       texts.length > 0 && (rollback ??= app.api.post('/v1/rollbacks', { domain: 'pumps' }));
-    const { version, content } = await translate(
+    const { version, content } = await translateFile(
       Array.from({ length: 1200 }, (_, at) => `pump ${at} a b c d e`),
     );
     expect(version).toBe(1);
@@ -73,39 +76,81 @@ describe('POST /v1/documents', () => {
     expect((await app.translate({ domain: 'pumps' })).version).toBe(0);
   });
 
-  it.each([
-    ['from=en&to=de', {}, /give the name of the file, or its format/],
-    ['name=a.xlsx&from=en&to=de', {}, /a\.xlsx: cannot translate XLSX/],
-    ['name=a.md&from=en&to=de&beam=99', {}, /Invalid beam/],
-    ['name=a.md&domain=nowhere', {}, /no domain named nowhere/],
-    ['name=a.docx&from=en&to=de', {}, /a\.docx is not the zip archive/],
-    ['name=a.md&from=en&to=de', { 'content-type': 'text/plain' }, /application\/octet-stream/],
-    ['name=a.md&from=en&to=de', { 'content-length': `${2 ** 30}` }, /larger than 128 MB/],
-  ])('refuses %s %j', async (query, headers, message) => {
-    const response = await post(await TestApp.start(), query, 'text', headers);
-    expect([response.statusCode, response.json().error.message]).toEqual([
-      400,
-      expect.stringMatching(message),
-    ]);
+  it('names a skipped unit and the encoding in which it answers', async () => {
+    const app = await TestApp.start();
+    app.compute.translate = async ({ texts }) =>
+      texts.map(() => ({ text: 'č', confidence: 1, warnings: [] }));
+    const catalogue = await post(
+      app,
+      'format=po&from=en&to=de',
+      'msgid "a\nmsgstr ""\n\nmsgid "b"\nmsgstr ""\n',
+    );
+    expect(catalogue.headers).toMatchObject({ 'attune-skipped': '1', 'attune-warnings': '1' });
+    const text = await post(app, 'format=text&encoding=windows-1252&from=en&to=de', 'a');
+    expect([text.headers['content-type'], text.body]).toEqual(['text/plain; charset=utf-8', 'č']);
+  });
+
+  it('refuses a bad request, and says why', async () => {
+    const app = await TestApp.start();
+    for (const [query, headers, message] of [
+      ['from=en&to=de', {}, /give the name of the file, or its format/],
+      ['name=a.xlsx&from=en&to=de', {}, /a\.xlsx: cannot translate XLSX/],
+      ['name=a.md&from=en&to=de&beam=99', {}, /Invalid beam/],
+      ['name=a.md&domain=nowhere', {}, /no domain named nowhere/],
+      ['name=a.docx&from=en&to=de', {}, /a\.docx is not the zip archive/],
+      ['name=a.md&from=en&to=de', { 'content-type': 'text/plain' }, /application\/octet-stream/],
+      ['name=a.md&from=en&to=de', { 'content-length': `${2 ** 30}` }, /larger than 128 MB/],
+    ] as const) {
+      const response = await post(app, query, 'text', headers);
+      expect([response.statusCode, response.json().error.message]).toEqual([
+        400,
+        expect.stringMatching(message),
+      ]);
+    }
   });
 });
 
 describe('attune translate, with the real t5-small', () => {
   function attune(folder: string, command: string, input = '') {
     const main = installedPath('dist/cli/main.js');
-    const args = `translate --from en --to de --home home ${command}`.split(' ');
+    const args = `translate --from en --to de --home home --beam 1 ${command}`.split(' ');
     return spawnSync(process.execPath, [main, ...args], { cwd: folder, input, encoding: 'utf8' });
   }
 
-  it.each([
-    ['a.md', '# The house is small.\r\n\r\n    code\r\n', 'utf8'],
-    ['a.txt', '\uFEFF  The house is small.\r\n\r\t4.7 ', 'utf16le'],
-  ] as const)('changes only the text of %s', (name, content, encoding) => {
+  it('fills an XLIFF file in place, round a malformed unit, and without the glossary if told', async () => {
     const folder = scratchFolder();
-    writeFileSync(join(folder, name), content, encoding);
-    const { stdout } = attune(folder, `${name} -o de-${name} --json`);
-    expect(JSON.parse(stdout)).toMatchObject({ version: 0, file: `de-${name}` });
-    expect(readFileSync(join(folder, `de-${name}`), encoding)).toBe(
+    const gateway = await startEmbedded({
+      settings: new Settings(join(folder, 'home'), {}),
+      services: ['gateway'],
+    });
+    const payload = {
+      domain: 'homes',
+      from: 'en',
+      to: 'de',
+      terms: [{ source: 'house', target: 'Gebäude' }],
+    };
+    await gateway.inject({ method: 'POST', url: '/v1/glossary', payload });
+    await gateway.close();
+    const xliff = (target: string) =>
+      '<xliff><file target-language="de">\n<trans-unit id="1"><source>R&D</source></trans-unit>\n' +
+      `<trans-unit id="2"><source>The house is small.</source>${target}</trans-unit></file></xliff>`;
+    writeFileSync(join(folder, 'a.xlf'), xliff(''));
+
+    const { stdout, stderr } = attune(folder, 'a.xlf -o a.xlf --domain homes --no-glossary --json');
+    expect(JSON.parse(stdout)).toMatchObject({ domain: 'homes', file: 'a.xlf', segments: 1, skipped: 1 });
+    expect(stderr).toMatch(/Line 2: This unit was skipped: an "&"/);
+    expect(readFileSync(join(folder, 'a.xlf'), 'utf8').replace(/<target [^>]*>/, '<target>')).toBe(
+      xliff('<target>Das Haus ist klein.</target>'),
+    );
+  });
+
+  it('changes only the text of a text file, even on a line longer than one text of a request may be', () => {
+    const folder = scratchFolder();
+    const content = `\uFEFF  ${`${'12 + 7.5 - '.repeat(90)}1! `.repeat(110)}The house is small.\r\n\r\t4.7 `;
+    writeFileSync(join(folder, 'a.txt'), content, 'utf16le');
+    const { stdout } = attune(folder, 'a.txt -o de.txt --json');
+    expect(JSON.parse(stdout)).toMatchObject({ version: 0, file: 'de.txt', lines: 3 });
+    expect(readFileSync(join(folder, 'de.txt'), 'utf16le')).toBe(
       content.replace('The house is small', 'Das Haus ist klein'),
     );
   });
@@ -119,22 +164,21 @@ describe('attune translate, with the real t5-small', () => {
     expect(stdout).toMatch(/^<p>Das Haus ist <b>kleine?<\/b>\.<\/p>\n\n<code>house<\/code>\n$/);
   });
 
-  it('takes a line that is longer than one text of a request may be', () => {
-    const line = `${'12 + 7.5 = 19.5! '.repeat(7000)}The house is small.\n`;
-    expect(attune(scratchFolder(), '--beam 1', line).stdout).toBe(
-      line.replace('The house is small', 'Das Haus ist klein'),
-    );
-  });
-
   it.each([
-    ['a.html -o link.html', /would replace the source text/],
-    ['a.html -o a.docx', /a\.docx promises another format/],
-    ['a.html --format tmx', /cannot translate TMX/],
-  ])('refuses %s before any work', (command, message) => {
+    [{ output: 'link.html' }, /would replace the source text/],
+    [{ output: 'a.docx' }, /a\.docx promises another format/],
+    [{ output: 'b.html', format: 'tmx' }, /cannot translate TMX/],
+  ])('refuses %j before any work', async ({ output, ...options }, message) => {
     const folder = scratchFolder();
-    writeFileSync(join(folder, 'a.html'), 'Text');
-    symlinkSync('a.html', join(folder, 'link.html'));
-    expect(attune(folder, command)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+    const path = (name: string) => join(folder, name);
+    writeFileSync(path('a.html'), 'Text');
+    symlinkSync('a.html', path('link.html'));
+    await expect(
+      translate(
+        { ...options, from: 'en', to: 'de', home: path('home'), output: path(output) },
+        path('a.html'),
+      ),
+    ).rejects.toThrow(message);
     expect(readdirSync(folder)).toEqual(['a.html', 'link.html']);
   });
 });

@@ -11,8 +11,14 @@ import { addBlock, TEMPLATE_CODE, textInlines, type SourceInline } from './sourc
 /** What the text inside an element is: to translate, or a code of that kind. */
 type Content = 'text' | 'word' | 'aside';
 
+/** PHP, ERB, JSP and the like. A server takes these out before a browser could read a `>` or a quote in them. */
+const SERVER_CODE = /<\?(?:php|=)(?:(?!<\?)[^])*?\?>|<%(?:(?!<%)[^])*?%>/gi;
+const SERVER_OUTPUT = /^<(?:[?%]=|\?php\s+echo\b)/i;
+/** What the tokenizer is shown in place of server code, at the same length. Both are noncharacters. */
+const [MASK_START, MASK] = ['\uFDD0', '\uFDD1'];
+
 /** A browser drops `</>`, and a tag that the file ends in. */
-const CODE_IN_TEXT = new RegExp(`${TEMPLATE_CODE.source}|(</>|</?[a-z][^]*$)`, 'gi');
+const CODE_IN_TEXT = new RegExp(`${MASK_START}${MASK}*|${TEMPLATE_CODE.source}|(</>|</?[a-z][^]*$)`, 'gi');
 const ATTRIBUTE = /([^ \t\n\f\r=]+[ \t\n\f\r]*=[ \t\n\f\r]*)("[^"]*"|'[^']*'|[^ \t\n\f\r>]+)/y;
 
 const REFERENCES = new Map(
@@ -39,16 +45,17 @@ export class HtmlMarkup {
     return this.open.top ?? 'text';
   }
 
-  /** `html` stands at `offset` in the source. A block's tag goes to `endBlock`, and all else to `add`. */
+  /** `raw` stands at `offset` in the source. A block's tag goes to `endBlock`, and all else to `add`. */
   read(
-    html: string,
+    raw: string,
     offset: number,
     add: (inline: SourceInline) => void,
     endBlock: (tag: Range) => void,
   ): void {
+    const html = raw.replaceAll(SERVER_CODE, ({ length }) => MASK_START.padEnd(length, MASK));
     let [done, isPlain] = [0, false];
     const textUntil = (end: number) => {
-      for (const inline of this.#text(html, { start: done, end }, isPlain))
+      for (const inline of this.#text(html, raw, { start: done, end }, isPlain))
         add({ ...inline, start: offset + inline.start, end: offset + inline.end });
     };
     const pass = ({ location }: Token.Token): Range => {
@@ -112,7 +119,7 @@ export class HtmlMarkup {
     return this.#innermost(['svg', 'math']) > this.#innermost(elements.HTML_IN_FOREIGN);
   }
 
-  #text(html: string, { start, end }: Range, isPlain: boolean): SourceInline[] {
+  #text(html: string, raw: string, { start, end }: Range, isPlain: boolean): SourceInline[] {
     if (start >= end) return [];
     if (this.content !== 'text') return [{ kind: this.content, start, end }];
     const parts: SourceInline[][] = [];
@@ -121,7 +128,11 @@ export class HtmlMarkup {
       if (dropped && isPlain) continue;
       parts.push(textInlines(html, { start: done, end: start + index }, decodeHTML));
       done = start + index + code.length;
-      parts.push([{ kind: dropped ? 'aside' : 'word', start: start + index, end: done }]);
+      // A statement may be half of an `if` or a loop, so no word may move past it.
+      const isStatement = code.startsWith(MASK_START) && !SERVER_OUTPUT.test(raw.slice(start + index, done));
+      parts.push([
+        { kind: dropped ? 'aside' : isStatement ? 'break' : 'word', start: start + index, end: done },
+      ]);
     }
     return [...parts.flat(), ...textInlines(html, { start: done, end }, decodeHTML)];
   }
@@ -174,7 +185,7 @@ export class HtmlMarkup {
         continue;
       ATTRIBUTE.lastIndex = (tag.location as Token.LocationWithAttributes).attrs![name]!.startOffset;
       const [, , raw] = ATTRIBUTE.exec(html) ?? [];
-      if (raw === undefined || TEMPLATE_CODE.test(raw)) continue;
+      if (raw === undefined || TEMPLATE_CODE.test(raw) || raw.includes(MASK_START)) continue;
       const end = offset + ATTRIBUTE.lastIndex;
       const start = end - raw.length;
       const text = value.replaceAll(/[ \t\n\f\r]+/g, ' ');
@@ -190,6 +201,7 @@ export class HtmlMarkup {
   #newLanguage(element: string, name: string, value: string): string | undefined {
     const { languages } = this;
     if (!languages || (name !== 'lang' && name !== 'xml:lang') || value === languages.to) return undefined;
+    if (elements.CODE.has(element)) return undefined;
     const isOfSource = primaryLanguage(value.toLowerCase()) === primaryLanguage(languages.from);
     return element === 'html' || isOfSource ? languages.to : undefined;
   }

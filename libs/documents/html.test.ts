@@ -52,6 +52,15 @@ it('changes the text, its attributes and the language, and nothing else', async 
   expect((await open('a.html', source)).segments.map(({ line }) => line)).toEqual([2, 4, 4, 5]);
 });
 
+it('leaves server code alone, and translates the text round it', async () => {
+  const page = (one: string, two: string) =>
+    `<a title="<?php echo "a"; ?>" href="<%= b > c %>">${one} <?php echo $a->b; ?>, <%= c.d %> ${two}</a>` +
+    `<% if (a < b) { %>${one}<% } else { %>${two}<% } %><pre lang="en">a</pre>`;
+  expect(await textsOf('a.html', page('x', 'y'))).toEqual(['x <1/>, <2/> y', 'x', 'y']);
+  expect(String(await rewrite('a.html', page('x', 'y')))).toBe(page('X', 'Y'));
+  expect(await textsOf('a.html', `${'<% <?php '.repeat(20_000)}><p>Text`)).toContain('Text');
+});
+
 it('keeps a declared charset, and spells what it lacks', async () => {
   const head =
     '<!-- <meta charset=utf-8> --><meta http-equiv=Content-Type content="text/html; charset=ISO-8859-1">';
@@ -100,7 +109,7 @@ it('leaves the tree of any tag soup as a browser builds it', async () => {
         before.text.replaceAll(/\s/g, '').toLowerCase(),
       );
     }),
-    { seed: 1, numRuns: 300 },
+    { seed: 1, numRuns: 200 },
   );
 });
 

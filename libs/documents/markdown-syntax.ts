@@ -38,9 +38,14 @@ const VERBATIM = sticky(
   /\[\[[^[\]\n]{1,200}\]\](?![([])|(?<!\w):[a-z\d+]{1,30}(?:_[a-z\d]{1,30}){1,5}:/u,
 );
 const LABEL = sticky(/^\[![A-Za-z]{1,20}\]|\[\^[^\s[\]]{1,100}\](?!\()|\{:? ?[#.][^{}\n]{1,200}\}/u);
-/** At the start of a line: a footnote's text, or the fence of a container such as `:::note`. */
+/** What has a meaning only at the edge of its line, so that no text may join it there. */
 const LINE_LABEL = sticky(
-  /(?<=^|\n {0,20})(?:\[\^[^\s[\]]{1,100}\]\uE000|:{3,20} ?[\w-]{0,40}|!!! [\w-]{1,40})/u,
+  // A footnote's text, a definition, and the start of a container such as `:::note` or `!!! note "Title"`.
+  /(?<=^|\n {0,20})(?:\[\^[^\s[\]]{1,100}\]\uE000|:(?= )|:{3,20} ?[\w-]{0,40}|[!?]{3}\+? [\w-]{1,40}(?: ")?)/u,
+  // The end of that container's title.
+  /(?="?\n|"$)(?<=(?:^|\n) {0,20}(?::{3}|[!?]{3}\+? )[^\n]{0,400})"?\n?/u,
+  // A shortcode or a template's statement on a line of its own.
+  /(?<=^|\n {0,20})(?:\{\{[<%][^\n]{1,400}[>%]\}\}|\{%[^\n]{1,400}%\})(?= {0,20}(?:\n|$))/u,
 );
 /** The parser is shown U+E000 for this colon, or it would take a note of one word for a reference definition. */
 const FOOTNOTE_COLON = /(^[ >]{0,20}\[\^[^\s[\]]{1,100}\]):/gm;
@@ -48,7 +53,7 @@ const DELIMITER_ROW = /^[-:|> \t]+$/gm;
 const SPACES = / +/y;
 const MAX_LABEL = 1000;
 const BRACKETS = /\\.|`[^`]*`|[[\]]/g;
-const FIRST_CHARACTERS = new Set(Array.from('hw${[:!', (character) => character.charCodeAt(0)));
+const FIRST_CHARACTERS = new Set(Array.from('hw${[:!?"\n', (character) => character.charCodeAt(0)));
 
 export function labelKey(label: string): string {
   return label.trim().replaceAll(/\s+/g, ' ').toLowerCase().toUpperCase();

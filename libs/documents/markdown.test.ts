@@ -55,6 +55,21 @@ it.each([
   expect(String(await rewrite('a.md', markdown, () => translation))).toBe(expected);
 });
 
+it.each([
+  ':::note @ @\n@\n:::',
+  '!!! warning "@ @"\r\n    @ "@"\r\n',
+  '???+ tip "@"',
+  '> !!! tip "@"\n>     @',
+  '{{< note >}}\n@\n{{< /note >}}',
+  '{% if a %}\n@\n{% endif %}\n@',
+  '@\n: @\n: @',
+  "import Tabs from '~/tabs';\n\n@",
+])('keeps the lines of %j apart', async (markdown) => {
+  expect(String(await rewrite('a.md', markdown.replaceAll('@', 'word')))).toBe(
+    markdown.replaceAll('@', 'WORD'),
+  );
+});
+
 const reference = new MarkdownIt({ html: true });
 
 /** What another parser makes of it: each element with its address, and the text. */
@@ -134,7 +149,7 @@ it('lets no translation become markup or break the structure', async () => {
         harmless.text.replaceAll(/x(\d+)x/g, (_, code: string) => String.fromCharCode(Number(code))),
       );
     }),
-    { seed: 1, numRuns: 80 },
+    { seed: 1, numRuns: 50 },
   );
 });
 

@@ -25,6 +25,8 @@ import { addBlock } from './source-inlines.js';
 
 /** YAML or TOML. Its first line must hold something, or it is a rule with text below. */
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*(?:\r\n?|\n)(?:\S[^]*?[\r\n])??(?:\1|\.\.\.)[ \t]*(?:[\r\n]|$)/;
+/** Site generators that read Markdown as MDX run such a paragraph. */
+const IMPORT = /^import [^\n]{1,400} from ["'][^"'\s]+["'];?[ \t]*(?:[\r\n]|$)/;
 const PROSE_BLOCK = /^(?:Paragraph|Task|TableCell|ATXHeading|SetextHeading)/;
 
 export const openMarkdown: MarkedOpener = (file, { encoding }) =>
@@ -82,6 +84,7 @@ class MarkdownReader {
 
   #addProse(node: MarkdownNode): void {
     const { start, end, children } = node;
+    if (IMPORT.test(this.editor.source.slice(start, end))) return;
     const marks = children.filter(({ name }) => name === 'HeaderMark' || name === 'TaskMarker');
     const range = {
       start: marks.find((mark) => mark.start === start)?.end ?? start,
