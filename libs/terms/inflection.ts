@@ -5,11 +5,34 @@ import { primaryLanguage } from '../foundation/pairs.js';
 type Stemmer = (word: string) => string;
 
 const SNOWBALL: Record<string, string> = {
-  ...{ bg: 'bulgarian', da: 'danish', de: 'german', el: 'greek', es: 'spanish', fi: 'finnish', fr: 'french' },
-  ...{ ga: 'irish', hi: 'indian', hu: 'hungarian', hy: 'armenian', id: 'indonesian', it: 'italian' },
-  ...{ lt: 'lithuanian', nb: 'norwegian', ne: 'nepali', nl: 'dutch', no: 'norwegian', pt: 'portuguese' },
-  ...{ ro: 'romanian', ru: 'russian', sv: 'swedish', ta: 'tamil', tr: 'turkish', uk: 'ukrainian' },
-  ...{ bs: 'serbian', hr: 'serbian', sr: 'serbian' },
+  bg: 'bulgarian',
+  da: 'danish',
+  de: 'german',
+  el: 'greek',
+  es: 'spanish',
+  fi: 'finnish',
+  fr: 'french',
+  ga: 'irish',
+  hi: 'indian',
+  hu: 'hungarian',
+  hy: 'armenian',
+  id: 'indonesian',
+  it: 'italian',
+  lt: 'lithuanian',
+  nb: 'norwegian',
+  ne: 'nepali',
+  nl: 'dutch',
+  no: 'norwegian',
+  pt: 'portuguese',
+  ro: 'romanian',
+  ru: 'russian',
+  sv: 'swedish',
+  ta: 'tamil',
+  tr: 'turkish',
+  uk: 'ukrainian',
+  bs: 'serbian',
+  hr: 'serbian',
+  sr: 'serbian',
 };
 
 /** Plurals only: Porter's stemmer would find the term `organ` in `organisation`. */
@@ -28,7 +51,10 @@ const westSlavic: Stemmer = (word) =>
 const OWN: Record<string, Stemmer> = {
   en: english,
   ar: arabic,
-  ...{ cs: westSlavic, pl: westSlavic, sk: westSlavic, sl: westSlavic },
+  cs: westSlavic,
+  pl: westSlavic,
+  sk: westSlavic,
+  sl: westSlavic,
 };
 const COMPOUNDING = new Set(['da', 'de', 'fi', 'hu', 'nb', 'nl', 'no', 'sv']);
 /** By inflection, Arabic clitics included. Words that differ by more share a root at most. */

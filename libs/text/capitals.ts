@@ -44,7 +44,7 @@ export function plainCase(text: string, isCommon: IsCommon): PlainCase {
   );
   const capitalised = words.filter(({ word }) => CAPITALISED.test(word));
   const isTitle =
-    capitalised.length >= FEWEST_TITLE_WORDS &&
+    capitalised.filter(({ start }) => !/\S/.test(text.charAt(start - 1))).length >= FEWEST_TITLE_WORDS &&
     words.every(({ word }) => word.length <= LONGEST_ACRONYM || /^\p{Lu}/u.test(word)) &&
     capitalised.length * 2 > words.length;
   const lowered = [...runs.flat().filter(isOrdinary), ...(isTitle ? capitalised.filter(knows) : [])];

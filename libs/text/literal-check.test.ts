@@ -25,7 +25,6 @@ test.each([
   ['Version 2.10 of AB12', 'Version 2.1 von AB123', ['2.10', 'AB12']],
   ['It costs $5', 'Es kostet 5', ['$5']],
   ['It costs $5 or 3%', 'Es kostet 5 Dollar oder 3 Prozent', []],
-  ['"Go," she said', '« Va, dit-elle', ['"', '"']],
   ['a + b = c', 'a plus b = c', ['+']],
 ])('%s as %s loses %j', (source, translation, expected) => {
   expect(lost(source, translation)).toEqual(expected);

@@ -26,9 +26,8 @@ const NUMBER_WORDS: Record<string, RegExp> = {
 const WORDY_ENDING = /^(?:st|nd|rd|th|s)(?!\p{L})/u;
 const TIME =
   /(?<![\d:.,])(\d\d?)(?:(?::(\d\d))(?: ?([ap])(?:\.m\.?|m)(?!\p{L}))?|(?:\.(\d\d))? ?([ap])(?:\.m\.?|m)(?!\p{L}))(?![\d:])/giu;
-const QUOTES = /["“”„«»]/g;
 
-/** Checks that a translation has its source's numbers, times, identifiers, units, symbols and quotes. */
+/** Checks that a translation has its source's numbers, times, identifiers, units and symbols. */
 export function compareLiterals(
   source: string,
   translation: string,
@@ -52,11 +51,7 @@ export function compareLiterals(
     return place < 0 && !(key.length <= 4 && WORDY_ENDING.test(source.slice(end, end + 3)));
   });
 
-  const ranges = [
-    ...lost.map((one) => withCurrency(one, literals)),
-    ...times.lost,
-    ...lostQuotes(source, translation),
-  ];
+  const ranges = [...lost.map((one) => withCurrency(one, literals)), ...times.lost];
   const mayBeSpelled = /\d/.test(times.source) || (NUMBER_WORDS[primaryLanguage(from)]?.test(source) ?? true);
   return {
     lost: merged(ranges).map((range) => ({
@@ -110,13 +105,6 @@ function withCurrency(literal: Literal, all: readonly Literal[]): Range {
     start: Math.min(...parts.map(({ start }) => start)),
     end: Math.max(...parts.map(({ end }) => end)),
   };
-}
-
-/** Any kind of quote will do, so long as those that open also close. */
-function lostQuotes(source: string, translation: string): Range[] {
-  const quotes = [...source.matchAll(QUOTES)];
-  const isLost = quotes.length % 2 === 0 && (translation.match(QUOTES)?.length ?? 0) % 2 === 1;
-  return isLost ? quotes.map(({ index }) => ({ start: index, end: index + 1 })) : [];
 }
 
 function merged(ranges: Range[]): Range[] {

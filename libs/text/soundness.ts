@@ -45,6 +45,21 @@ export function withClosingMark(source: string, translation: string, language: s
   return translation + (LOCAL_MARKS[language]?.[plain] ?? plain);
 }
 
+const QUOTES = /["“”„«»]/g;
+const CLOSERS: Record<string, string> = { '«': ' »', '„': '“', '“': '”', '"': '"' };
+
+/** Closes a quotation that a translation leaves open, where its source does: at the end, or before a comma. */
+export function withClosingQuote(source: string, translation: string): string {
+  const [quotes, written] = [[...source.matchAll(QUOTES)], [...translation.matchAll(QUOTES)]];
+  const closer = CLOSERS[written.at(-1)?.[0] ?? ''];
+  if (!closer || written.length !== quotes.length - 1 || quotes.length % 2 === 1) return translation;
+  const rest = source.slice(quotes.at(-1)!.index - 1);
+  if (!/\p{L}/u.test(rest.slice(2))) return translation + closer;
+  const comma = [...translation.matchAll(/,(?= )/g)].at(1 - rest.split(',').length)?.index;
+  const isAtComma = rest.slice(0, 3).includes(',') && comma !== undefined && comma > written.at(-1)!.index;
+  return isAtComma ? translation.slice(0, comma) + closer + translation.slice(comma) : translation;
+}
+
 const ENTITIES: Record<string, string> = {
   amp: '&',
   quot: '"',

@@ -19,7 +19,7 @@ import {
   spanAt,
 } from '../text/passage.js';
 import { markShouts, restoreShouts } from '../text/shouts.js';
-import { shortfall, withClosingMark, withoutEntities } from '../text/soundness.js';
+import { shortfall, withClosingMark, withClosingQuote, withoutEntities } from '../text/soundness.js';
 import { type Masked, unmask } from '../text/stand-ins.js';
 import { hasEmptiedPair, pairsRoundWords } from '../text/word-tags.js';
 import { sourceCopy } from './model-copy.js';
@@ -140,7 +140,10 @@ export class SentenceRenderer {
   }
 
   #tidy(output: string, masked: Masked, { extent }: Try): string {
-    const text = raiseInitial(withoutEntities(output), masked.text, this.tokenizer.writes);
+    const text = withClosingQuote(
+      masked.text,
+      raiseInitial(withoutEntities(output), masked.text, this.tokenizer.writes),
+    );
     if (extent === 'fragment' && !masked.text.endsWith('.')) return text.replace(/(?<=[^.])\.$/, '');
     return withClosingMark(masked.text, text, primaryLanguage(this.tokenizer.languages.to));
   }

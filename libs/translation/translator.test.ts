@@ -105,6 +105,13 @@ describe('what must be copied', () => {
   });
 });
 
+test.each([
+  ['He said: "Go now."', 'Il dit : « Va.', 'Il dit : « Va. »'],
+  ['"Go, now," he said, twice.', '« Va, vite, dit-il, deux fois.', '« Va, vite », dit-il, deux fois.'],
+])('a quotation that the model leaves open is closed: %s', async (text, output, expected) => {
+  expect((await scripted(() => output).one(text)).text).toBe(expected);
+});
+
 describe('placeholders', () => {
   const swapping = (input: string) => shout(input.replace(/(X1)(.*)(X2)/, '$3$2$1'));
 
@@ -154,6 +161,7 @@ describe('capitals', () => {
   test.each([
     ['Keep Frozen Until Use', 'Keep frozen until use'],
     ['New York', 'New York'],
+    ['Shift+Super+Space', 'Shift+Super+Space'],
     ['NASA', 'NASA'],
     ['The WHO studies HIV AIDS.', 'The WHO studies HIV AIDS.'],
   ])('%s is shown as %s', async (text, shown) => {
@@ -272,7 +280,7 @@ describe('properties', () => {
     await fc.assert(
       fc.asyncProperty(tokens, fc.constantFrom(' ', ''), async (parts, separator) => {
         // A tag inside a word moves to its edge.
-        const text = parts.join(separator).replaceAll('<b>', '<b>-');
+        const text = parts.join(separator).replaceAll(/<b>|<\/i>/g, '$&~');
         expect(await scripted((input) => input).one(text)).toMatchObject({ text });
       }),
       { seed: 1, numRuns: 300 },
