@@ -46,6 +46,32 @@ describe('corrections', () => {
     expect((await guideFor(server, VALVE.source))?.matches[0]?.target).toBe('Ventil zu.');
   });
 
+  it('of a sentence win inside a longer pair, until that is corrected whole', async () => {
+    const app = await TestApp.start();
+    const call = { source: 'Call us if it leaks.', target: 'Rufen Sie uns bei Lecks an.' };
+    const both = { source: `${VALVE.source} ${call.source}`, target: `${VALVE.target} ${call.target}` };
+    await app.import({ pairs: [both] });
+    const mended = { source: VALVE.source, target: 'Ventil zu.' };
+    await correct(app, mended);
+    expect((await guideFor(app, both.source))?.matches).toEqual([mended, call]);
+    await correct(app, both);
+    expect((await guideFor(app, both.source))?.matches).toEqual([both]);
+  });
+
+  it('win over a pair with the tags of the text, which a newer import without them does not', async () => {
+    const app = await TestApp.start();
+    const tagged = {
+      source: 'Shut the <b>small</b> valve now.',
+      target: 'Das <b>kleine</b> Ventil jetzt schließen.',
+    };
+    const text = 'Shut the <1>small</1> valve now.';
+    await app.import({ pairs: [tagged, VALVE] });
+    expect((await guideFor(app, text))?.matches).toEqual([tagged]);
+    expect((await guideFor(app, VALVE.source))?.matches).toEqual([VALVE]);
+    await correct(app, { ...VALVE, target: 'Ventil zu.' });
+    expect((await guideFor(app, text))?.matches).toEqual([{ ...VALVE, target: 'Ventil zu.' }]);
+  });
+
   it('are trained on in place of what they supersede', async () => {
     const app = await TestApp.start();
     await app.import({ pairs: madeUpPairs(200, 1) });
@@ -157,6 +183,10 @@ describe('the glossary', () => {
       'tank>Behälter preferred',
     ]);
     expect(await listTerms(app, 'BEHÄL')).toEqual(['tank>Behälter preferred']);
+
+    const keep = (source: string) => addTerms(app, [{ source, status: 'keep' }], { replace: true });
+    expect((await keep('Tank')).removed).toEqual([]);
+    expect((await keep('Pump')).removed).toMatchObject([{ target: 'Kreiselpumpe' }]);
   });
 
   it('refuses a term without a target, and a target for one to keep', async () => {

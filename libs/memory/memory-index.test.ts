@@ -5,7 +5,7 @@ import { Comparer } from './comparer.js';
 import { MAX_NEAR_MATCH_WORDS } from './hashing.js';
 import { MemoryIndex } from './memory-index.js';
 import { decodeShard, encodeShard } from './shard-file.js';
-import { ShardBuilder, type MemoryEntry } from './shard.js';
+import { MAX_SHARD_ROWS, ShardBuilder, type MemoryEntry } from './shard.js';
 
 vi.mock(import('../text/matching.js'), async (original) => {
   const matching = await original();
@@ -13,6 +13,16 @@ vi.mock(import('../text/matching.js'), async (original) => {
 });
 
 const DATES = ['1965-03-01T00:00:00.000Z', '2020-01-01T00:00:00.000Z', '2020-01-01T00:00:00.001Z'];
+
+function indexOf(entries: readonly MemoryEntry[], shardRows = MAX_SHARD_ROWS): MemoryIndex {
+  const shards = [];
+  for (let start = 0; start < entries.length; start += shardRows) {
+    const builder = new ShardBuilder();
+    for (const entry of entries.slice(start, start + shardRows)) builder.add(entry);
+    shards.push(builder.build());
+  }
+  return new MemoryIndex(shards);
+}
 
 function entriesOf(sources: string[]): MemoryEntry[] {
   return sources.map((source, index) => ({ source, position: index + 1, rank: 1, changedAt: DATES[1]! }));
@@ -66,7 +76,7 @@ describe('MemoryIndex', () => {
         }));
         const expected = bruteForce(entries, edited(queryEdits), limit);
         nearMatches += expected.filter(({ isExact }) => !isExact).length;
-        expect(MemoryIndex.of(entries, shardRows).find(edited(queryEdits), limit)).toMatchObject(expected);
+        expect(indexOf(entries, shardRows).find(edited(queryEdits), limit)).toMatchObject(expected);
       },
     );
     fc.assert(property, { seed: 4, numRuns: 600 });
@@ -75,7 +85,7 @@ describe('MemoryIndex', () => {
 
   it('compares only a few of many near-identical entries', () => {
     const order = (number: number) => `Order ${number} has left our store and is on its way`;
-    const index = MemoryIndex.of(entriesOf(Array.from({ length: 5000 }, (_, number) => order(number))), 2000);
+    const index = indexOf(entriesOf(Array.from({ length: 5000 }, (_, number) => order(number))), 2000);
     const looks = vi.spyOn(Comparer.prototype, 'similarity');
     for (const text of [order(77_777), order(77_777).replace(' our', ''), `${order(77_777)} to you`]) {
       looks.mockClear();
@@ -93,16 +103,19 @@ describe('MemoryIndex', () => {
   it('looks up each sentence of a text, unless the whole has an exact match', () => {
     const text = 'Shut the valve. Then drain the small tank.';
     const sentences = ['Then drain the large tank.', 'Shut the valve.'];
-    expect(MemoryIndex.of(entriesOf(sentences)).lookUp(text, 'en')).toMatchObject([
+    expect(indexOf(entriesOf(sentences)).lookUp(text, 'en').others).toMatchObject([
       { position: 2, isExact: true },
       { position: 1, similarity: 0.8 },
     ]);
-    expect(positions(MemoryIndex.of(entriesOf([...sentences, text])).lookUp(text, 'en'))).toEqual([3]);
+    expect(indexOf(entriesOf([...sentences, text])).lookUp(text, 'en')).toMatchObject({
+      exact: { position: 3 },
+      others: [],
+    });
   });
 
   it('matches a very long text only exactly', () => {
     const text = 'pump '.repeat(MAX_NEAR_MATCH_WORDS + 1);
-    const index = MemoryIndex.of(entriesOf([text]));
+    const index = indexOf(entriesOf([text]));
     expect(positions(index.find(text))).toEqual([1]);
     expect(index.find(`${text} now`)).toEqual([]);
   });

@@ -39,6 +39,10 @@ type Row = HashedText & Standing;
 /** More than the milliseconds from the year 0 to the year 9999. */
 const RANK_STEP = 2 ** 50;
 
+export function isCorrection({ precedence }: Standing): boolean {
+  return Math.round(precedence / RANK_STEP) > 1;
+}
+
 export class ShardBuilder {
   readonly #winners = new Map<number, Row>();
 

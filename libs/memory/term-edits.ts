@@ -17,11 +17,11 @@ export function planAddition<Held extends Term>(
   replace: boolean,
 ): { added: Term[]; removed: Held[] } {
   const added = new Map(wanted.map((term) => [pairKey(term), term]));
-  const replaced = new Set(replace ? wanted.map(kindKey) : []);
+  const replaced = new Set(replace ? wanted.flatMap(kindKeys) : []);
   const present = new Set<Term>();
   const removed = held.filter((row) => {
     const term = added.get(pairKey(row));
-    if (!term) return replaced.has(kindKey(row));
+    if (!term) return kindKeys(row).some((key) => replaced.has(key));
     const isSame = term.source === row.source && term.target === row.target && term.status === row.status;
     if (isSame) present.add(term);
     return !isSame;
@@ -34,7 +34,8 @@ function pairKey({ source, target }: Term): string {
   return source === target ? `\t${source}` : `${termKey(source)}\t${termKey(target)}`;
 }
 
-/** To keep a source is to prefer it as its own target. */
-function kindKey({ source, status }: Term): string {
-  return `${termKey(source)}\t${status === 'keep' ? 'preferred' : status}`;
+/** To keep a source is to prefer it as its own target, but only as it is spelt: `Apple` has no say on `apple`. */
+function kindKeys({ source, status }: Term): string[] {
+  const own = `${status}\t${termKey(source)}`;
+  return status === 'keep' || status === 'preferred' ? [own, `\t${visibleText(source)}`] : [own];
 }

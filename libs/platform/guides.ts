@@ -1,7 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { Guide } from '../compute/jobs.js';
+import type { Pair } from '../foundation/pairs.js';
 import type { Supervision } from '../foundation/progress.js';
+import { countTags, withCorrections } from '../memory/exact-matches.js';
 import { Pacer } from '../memory/pacer.js';
+import { isCorrection } from '../memory/shard.js';
 import type { Direction } from '../store/direction-repository.js';
 import { Store } from '../store/store.js';
 import { Glossaries } from './glossaries.js';
@@ -34,15 +37,35 @@ export class Guides {
     const pacer = new Pacer(supervision.signal);
     const found = [];
     for (const text of texts) {
-      const positions = memory?.lookUp(text, direction.from).map(({ position }) => position) ?? [];
-      found.push({ terms: glossary?.termsIn(text) ?? [], positions });
+      const { exact, others = [] } = memory?.lookUp(text, direction.from) ?? {};
+      found.push({ text, terms: glossary?.termsIn(text) ?? [], exact, others });
       await pacer.giveWay();
     }
-    const wanted = new Set(found.flatMap(({ positions }) => positions));
-    const pairs = await this.store.memory.pairsAt(direction.id, [...wanted]);
-    return found.map(({ terms, positions }) => {
-      const matches = positions.flatMap((position) => pairs.get(position) ?? []);
-      return terms.length + matches.length > 0 ? { terms, matches } : null;
-    });
+    const hits = found.flatMap(({ exact, others }) => (exact ? [exact, ...others] : others));
+    const pairs = await this.store.memory.pairsAt(direction.id, [
+      ...new Set(hits.map(({ position }) => position)),
+    ]);
+
+    const guides = [];
+    for (const { text, terms, exact, others } of found) {
+      let matches = others.flatMap(({ position }) => pairs.get(position) ?? []);
+      const winner = exact && pairs.get(exact.position);
+      if (winner) {
+        const whole = isCorrection(exact) ? winner : await this.#taggedAlike(direction, text, winner);
+        matches = withCorrections(whole, matches, direction);
+        await pacer.giveWay();
+      }
+      guides.push(terms.length + matches.length > 0 ? { terms, matches } : null);
+    }
+    return guides;
+  }
+
+  /** The index knows only the newest of the sources that differ in their tags, and an older one may have the text's. */
+  async #taggedAlike({ id }: Direction, text: string, winner: Pair): Promise<Pair> {
+    const tags = countTags(text);
+    if (tags === 0 || tags === countTags(winner.source)) return winner;
+    const rivals = await this.store.memory.rivals(id, text);
+    const { source, target } = rivals.find((rival) => countTags(rival.source) === tags) ?? winner;
+    return { source, target };
   }
 }
