@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { describe, expect, it } from 'vitest';
 import { startEmbedded } from '../app/embedded.js';
+import { ProgressDisplay } from '../cli/output/progress.js';
+import { translateLines } from '../cli/translating-lines.js';
 import { translate } from '../cli/translating.js';
 import { installedPath } from '../libs/foundation/installation.js';
 import { Settings } from '../libs/platform/settings.js';
@@ -110,14 +112,24 @@ describe('POST /v1/documents', () => {
   });
 });
 
-describe('attune translate, with the real t5-small', () => {
-  function attune(folder: string, command: string, input = '') {
-    const main = installedPath('dist/cli/main.js');
-    const args = `translate --from en --to de --home home --beam 1 ${command}`.split(' ');
-    return spawnSync(process.execPath, [main, ...args], { cwd: folder, input, encoding: 'utf8' });
+describe('attune translate', () => {
+  /** What it writes for a stream of lines. */
+  async function linesOut(app: TestApp, content: Buffer, format: 'text' | 'html', encoding?: string) {
+    const output = join(scratchFolder(), 'out');
+    await translateLines({
+      session: { api: app.api, progress: new ProgressDisplay(), signal: new AbortController().signal },
+      options: { output, encoding },
+      choice: { from: 'en', to: 'de' },
+      origin: { domain: null, version: 0, model: 'google-t5/t5-small' },
+      format,
+      name: 'a',
+      input: Readable.from([content]),
+      isStandardInput: format === 'html',
+    });
+    return readFileSync(output);
   }
 
-  it('fills an XLIFF file in place, round a malformed unit, and without the glossary if told', async () => {
+  it('fills an XLIFF file in place with t5-small, round a malformed unit, and without the glossary if told', async () => {
     const folder = scratchFolder();
     const gateway = await startEmbedded({
       settings: new Settings(join(folder, 'home'), {}),
@@ -136,7 +148,11 @@ describe('attune translate, with the real t5-small', () => {
       `<trans-unit id="2"><source>The house is small.</source>${target}</trans-unit></file></xliff>`;
     writeFileSync(join(folder, 'a.xlf'), xliff(''));
 
-    const { stdout, stderr } = attune(folder, 'a.xlf -o a.xlf --domain homes --no-glossary --json');
+    const args = 'translate a.xlf -o a.xlf --home home --domain homes --no-glossary --json'.split(' ');
+    const { stdout, stderr } = spawnSync(process.execPath, [installedPath('dist/cli/main.js'), ...args], {
+      cwd: folder,
+      encoding: 'utf8',
+    });
     expect(JSON.parse(stdout)).toMatchObject({ domain: 'homes', file: 'a.xlf', segments: 1, skipped: 1 });
     expect(stderr).toMatch(/Line 2: This unit was skipped: an "&"/);
     expect(readFileSync(join(folder, 'a.xlf'), 'utf8').replace(/<target [^>]*>/, '<target>')).toBe(
@@ -144,24 +160,21 @@ describe('attune translate, with the real t5-small', () => {
     );
   });
 
-  it('changes only the text of a text file, even on a line longer than one text of a request may be', () => {
-    const folder = scratchFolder();
-    const content = `\uFEFF  ${`${'12 + 7.5 - '.repeat(90)}1! `.repeat(110)}The house is small.\r\n\r\t4.7 `;
-    writeFileSync(join(folder, 'a.txt'), content, 'utf16le');
-    const { stdout } = attune(folder, 'a.txt -o de.txt --json');
-    expect(JSON.parse(stdout)).toMatchObject({ version: 0, file: 'de.txt', lines: 3 });
-    expect(readFileSync(join(folder, 'de.txt'), 'utf16le')).toBe(
-      content.replace('The house is small', 'Das Haus ist klein'),
-    );
+  it('changes only the text, even on a line longer than one text of a request may be', async () => {
+    const app = await TestApp.start();
+    const content = `\uFEFF  ${`${'word'.repeat(15_000)}. `.repeat(2)}\r\n\r\t4.7 `;
+    const written = await linesOut(app, Buffer.from(content, 'utf16le'), 'text');
+    expect(written.toString('utf16le')).toBe(content.toUpperCase());
   });
 
-  it('answers each line of HTML on standard input with one line', () => {
-    const { stdout } = attune(
-      scratchFolder(),
-      '--format html',
-      '<p>The house is <b>small</b>.</p>\n\n<code>house</code>',
+  it('answers each line of HTML with one line, and spells what a legacy encoding lacks as its format can', async () => {
+    const app = await TestApp.start();
+    // The capital of µ is Greek.
+    const content = Buffer.from('<p>é <b>µ</b></p>\n\n<code>a</code>', 'latin1');
+    expect((await linesOut(app, content, 'html', 'latin1')).toString('latin1')).toBe(
+      '<p>É <b>&#924;</b></p>\n\n<code>a</code>\n',
     );
-    expect(stdout).toMatch(/^<p>Das Haus ist <b>kleine?<\/b>\.<\/p>\n\n<code>house<\/code>\n$/);
+    expect(String(await linesOut(app, Buffer.from('é\nµ', 'latin1'), 'text', 'latin1'))).toBe('É\nΜ');
   });
 
   it.each([

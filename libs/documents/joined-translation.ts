@@ -3,12 +3,11 @@ import type { Translation } from '../compute/jobs.js';
 /** The translation of a text that was translated in `parts`, which `text` puts together. */
 export function joinedTranslation(text: string, parts: Translation[]): Translation {
   const matches = parts.flatMap(({ match }) => match ?? []);
-  const isMatched = parts.length > 0 && matches.length === parts.length;
   return {
     text,
     confidence: meanConfidence(parts),
     warnings: [...new Set(parts.flatMap(({ warnings }) => warnings))],
-    ...(isMatched && { match: matches.reduce((least, match) => Math.min(least, match)) }),
+    ...(matches.length > 0 && { match: matches.reduce((least, match) => Math.min(least, match)) }),
   };
 }
 

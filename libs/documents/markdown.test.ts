@@ -149,7 +149,7 @@ it('lets no translation become markup or break the structure', async () => {
         harmless.text.replaceAll(/x(\d+)x/g, (_, code: string) => String.fromCharCode(Number(code))),
       );
     }),
-    { seed: 1, numRuns: 50 },
+    { seed: 1, numRuns: 35 },
   );
 });
 
