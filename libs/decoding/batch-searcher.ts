@@ -102,7 +102,10 @@ class RunningBatch {
       else this.#joining.push(waiting);
     }
     if (this.#joining.length === 0) return;
-    const joined = await decoder.join(this.#joining.map(({ request }) => request.source));
+    const joined = await decoder.join(
+      this.#joining.map(({ request }) => request.source),
+      this.#joining.map(({ request }) => request.offered ?? []),
+    );
     for (const [index, waiting] of this.#joining.entries()) {
       this.#running.push({
         ...waiting,

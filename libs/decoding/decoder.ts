@@ -26,7 +26,8 @@ export interface Lane {
 /** What search needs of a model. Sentences join and leave between steps. */
 export interface Decoder {
   readonly endToken: number;
-  join(sources: readonly (readonly number[])[]): Promise<Lane[]>;
+  /** `offered` has, for each source, further tokens that its lane must score. */
+  join(sources: readonly (readonly number[])[], offered?: readonly (readonly number[])[]): Promise<Lane[]>;
   /** Advances every lane by one token. */
   step(): Promise<void>;
 }

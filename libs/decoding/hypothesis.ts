@@ -19,6 +19,8 @@ export interface SearchRequest {
   noRepeatNgram?: number;
   /** Tokens that must not be written. */
   banned?: readonly number[];
+  /** Tokens to score beside the decoder's own list and those of the source. */
+  offered?: readonly number[];
   steering?: Steering;
   /** An aborted request leaves the batch at the next step, and rejects with `signal.reason`. */
   signal?: AbortSignal;

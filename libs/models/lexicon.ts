@@ -1,5 +1,6 @@
 /** About one token in 8,000. */
 const FUNCTIONAL_SCORE = -9;
+const SHORTEST_COGNATE = 4;
 
 /** A vocabulary's pieces as text, for steering a search by spelling. A word's first piece starts with a space. */
 export class Lexicon {
@@ -22,7 +23,7 @@ export class Lexicon {
   /** Whether a word, given in lower case, is a piece of its own and likelier so than with a capital. */
   readonly isCommon = (word: string): boolean => {
     const score = (form: string): number => this.scores[this.#ids.get(` ${form}`) ?? -1] ?? -Infinity;
-    return score(word) > score(word.charAt(0).toUpperCase() + word.slice(1));
+    return score(word) > score(capitalised(word));
   };
 
   /** Whether a token is one of the short, frequent ones that articles and prepositions are made of. */
@@ -64,6 +65,22 @@ export class Lexicon {
     return words;
   }
 
+  /** The pieces that could go on a word with part of one in `text`, as `ponent` does in `Komponente`. */
+  cognates(text: string): number[] {
+    const tokens = new Set<number>();
+    for (const word of text.toLowerCase().match(/\p{L}{4,30}/gu) ?? []) {
+      for (let start = 0; start + SHORTEST_COGNATE <= word.length; start++) {
+        for (let end = start + SHORTEST_COGNATE; end <= word.length; end++) {
+          const part = word.slice(start, end);
+          tokens.add(this.#ids.get(part) ?? -1);
+          if (start === 0) tokens.add(this.#ids.get(capitalised(part)) ?? -1);
+        }
+      }
+    }
+    tokens.delete(-1);
+    return [...tokens];
+  }
+
   /** The tokens, in any case, that spell a beginning of `text`, or all of it and up to `spare` more letters. */
   spelling(text: string, spare: number): number[] {
     const index = (this.#byStart ??= this.#index());
@@ -87,4 +104,8 @@ export class Lexicon {
     }
     return index;
   }
+}
+
+function capitalised(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1);
 }

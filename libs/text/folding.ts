@@ -51,7 +51,7 @@ export function normalise(text: string, form: 'NFC' | 'NFKC'): string {
   return text.replaceAll(/[\p{M}\uFF9E\uFF9F]{30}/gu, '$&\u034F').normalize(form);
 }
 
-const ARABIC_ORNAMENT = /[\u0610-\u061A\u0640\u064B-\u0652\u0670]/g;
+const ARABIC_ORNAMENT = /\u0640|[\u0610-\u061A\u064B-\u0652\u0670]/gu;
 const ARABIC_PRESENTATION_FORMS = /[\uFB50-\uFDEF\uFE70-\uFEFC]+/g;
 
 /** One spelling for text that reads alike: composed, with no invisible marks, and Arabic as it is mostly written. */

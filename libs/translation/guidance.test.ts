@@ -33,6 +33,10 @@ describe('with t5-small', () => {
     expect((await translate('fr', text, { terms: [one] })).text).toMatch(expected);
   });
 
+  test('a word that shares a rare piece with its source can be spelled', async () => {
+    expect((await translate('de', 'Add the component to the page.')).text).toContain('Komponente');
+  });
+
   test('a forbidden term is avoided', async () => {
     const text = 'He bought a new car yesterday.';
     expect((await translate('fr', text)).text).toContain('voiture');

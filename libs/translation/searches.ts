@@ -70,7 +70,8 @@ export class Searches {
       ...(query.goals.length > 0 ? [new PhraseSteering(this.#aim(query.goals, source))] : []),
       ...(template ? [new MatchSteering(template)] : []),
     ];
-    const request = { ...this.options, source, steering: combine(steerings) };
+    const offered = tokenizer.lexicons.target.cognates(query.input);
+    const request = { ...this.options, source, offered, steering: combine(steerings) };
     let best = await searcher.search(request);
     let text = best.ended ? await decodeWithCapitals(tokenizer, best.tokens) : undefined;
     const hasLooped = !best.ended || loops(query.input, text ?? '');

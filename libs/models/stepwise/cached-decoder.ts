@@ -54,14 +54,17 @@ export class CachedDecoder implements Decoder {
     this.#source = new AttentionCache(cacheNames('source', network), network);
   }
 
-  async join(sources: readonly (readonly number[])[]): Promise<Lane[]> {
+  async join(
+    sources: readonly (readonly number[])[],
+    offered: readonly (readonly number[])[] = [],
+  ): Promise<Lane[]> {
     const { cacheRows } = await this.programs.encode.run({
       ...this.#adapterFeeds,
       ...sourceFeeds(this.network, sources),
     });
-    const joined = sources.map((source): Sentence => ({
+    const joined = sources.map((source, index): Sentence => ({
       sourceLength: source.length,
-      unlisted: this.output.unlisted(source),
+      unlisted: this.output.unlisted([...source, ...(offered[index] ?? [])]),
       ancestry: new Ancestry(),
       tokens: [this.network.startToken],
       firstRow: 0,

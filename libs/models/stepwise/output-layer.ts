@@ -17,7 +17,7 @@ export function shortlistOf(network: Network, tokens: Int32Array): Shortlist {
 
 /**
  * A version's output vocabulary, in three parts: the language's shortlist, which the shared step program
- * scores; the domain's further tokens; and each sentence's own source tokens, which it may copy.
+ * scores; the domain's further tokens; and for each sentence, the tokens with which it may copy its words.
  */
 export class OutputLayer {
   readonly #listed: Set<number>;
