@@ -103,6 +103,7 @@ describe('a multilingual table', () => {
     expect((await attune(`corpora ${own}`)).stdout).toMatch(/^\w{16} +en to ar +pairs +2 +0 .* table\.csv$/m);
     expect(await attuneJson(`export ${own} --to ar --as memory -o out.tmx`)).toMatchObject({ written: 2 });
     expect(readFileSync(join(folder, 'out.tmx'), 'utf8')).toContain('<seg>أغلق</seg>');
+    expect((await attune(`export ${own} --to ar --as memory -o -`)).stdout).toContain('\tأغلق\n');
   });
 });
 

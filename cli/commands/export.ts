@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { ROW_COUNT_HEADER } from '../../libs/contracts/http.js';
 import { EXPORT_ROLES, type ExportRole } from '../../libs/contracts/roles.js';
+import { InputError } from '../../libs/foundation/errors.js';
 import { writeOutput } from '../files.js';
 import { addDirectionOptions, selectorOf, withOptions, type DirectionOptions } from '../options.js';
 import { printJson, printNote } from '../output/print.js';
@@ -23,14 +24,18 @@ export function registerExport(program: Command): void {
     )
     .requiredOption(
       '-o, --output <file>',
-      'its ending names the format: .tmx .xlf .po .tbx .csv .xlsx .tsv .jsonl .txt',
+      'its ending names the format: .tmx .xlf .po .tbx .csv .xlsx .tsv .jsonl .txt; - for standard output',
     )
     .option('--format <name>', 'the format, where the ending does not give it: xliff2, tsv, ...')
     .action(withOptions(exportSet));
 }
 
 async function exportSet(options: ExportOptions): Promise<void> {
-  const { as: role, output: file, format } = options;
+  const { as: role, output: file } = options;
+  const isPiped = file === '-';
+  const format = options.format ?? (isPiped ? 'tsv' : undefined);
+  if (isPiped && options.json)
+    throw new InputError('--json and the exported rows cannot share standard output. Name a file to write.');
   const written = await withSession(options, ['gateway'], async ({ api }) => {
     const { body, headers } = await api.download('/v1/exports', {
       ...selectorOf(options),
@@ -38,9 +43,12 @@ async function exportSet(options: ExportOptions): Promise<void> {
       name: file,
       format,
     });
-    await writeOutput(file, body);
+    await writeOutput(isPiped ? undefined : file, body);
     return Number(headers[ROW_COUNT_HEADER]);
   });
   if (options.json) printJson({ file, role, written });
-  else printNote(`Wrote ${formatCount(written)} ${written === 1 ? 'row' : 'rows'} to ${printable(file)}.`);
+  else
+    printNote(
+      `Wrote ${formatCount(written)} ${written === 1 ? 'row' : 'rows'} to ${isPiped ? 'standard output' : printable(file)}.`,
+    );
 }

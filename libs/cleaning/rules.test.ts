@@ -23,6 +23,8 @@ const swap = ({ source, target }: Pair): Pair => ({ source: target, target: sour
 describe('a row', () => {
   test.each([
     ['empty', 'de', 'Close the lid.', ' \u200B'],
+    ['empty', 'de', 'Close it.', '#N/A'],
+    ['empty', 'de', 'Close it.', '#WERT!'],
     ['noWords', 'de', '%s: {count} <b>42</b>', '%s: {count} <b>42</b> Stück'],
     ['untranslated', 'de', 'Close the lid.', 'Close  the lid. '],
     ['untranslated', 'de', 'Basket', 'Basket'],

@@ -36,6 +36,8 @@ const MAX_LENGTH_RATIO = 2.5;
 const RATIO_SLACK = 20;
 
 const VISIBLE = /[^\s\p{Cc}\p{Cf}]/u;
+/** What a failed formula leaves in a saved table, in any language: `#N/A`, `#NAME?`, `#WERT!`. */
+const FORMULA_ERROR = /^#(?:N\/[AD]|NV|DIV\/0!|[\p{Lu}¡¿]{3,10}[!?])$/u;
 const LETTER = /\p{L}/u;
 /** One word that is an acronym, has an inner capital or holds a digit, dot or underscore: such a word stays as it is. */
 const IDENTIFIER = /^(?=.*(?:.[A-Z]|\w[._:/]\w|\d))[!-~]{1,80}$/;
@@ -104,6 +106,9 @@ export class Cleaner {
     const [first, second] = cells as [Cell, Cell?];
     if (second) [first.other, second.other] = [second.text, first.text];
 
+    // Help on spreadsheets has such a value on both sides.
+    const failed = cells.find(({ text, other }) => FORMULA_ERROR.test(text) && !other.includes('#'));
+    if (failed) return { reason: 'empty', detail: `The ${failed.side.name} is only a formula's error.` };
     const garbled = this.#each('garbled', cells, ({ side, prose, other }) =>
       side.garbling.find(prose, other),
     );

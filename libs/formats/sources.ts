@@ -103,13 +103,17 @@ async function examineText(
     return [{ name: file.name, unread }];
   }
   const table = [sourceOf(file, formatNamed('tsv'), options)];
-  if (options.delimiter !== undefined || options.columns || options.shape === 'names') return table;
+  if (options.delimiter !== undefined || options.columns) return table;
   if (isOneSided(options)) return [sourceOf(file, format, options)];
   const lines = (await readOpening(file, options.encoding))
     .split(/[\r\n]+/)
     .filter((line) => line.trim() !== '');
   const hasTabs = lines.filter((line) => line.includes('\t')).length * 2 >= lines.length;
-  return hasTabs ? table : { file, ...named, mayBeTable: true };
+  if (hasTabs) return table;
+  // Each line is a name, even one with a comma or one that could be a header, such as `Word`.
+  if (options.shape === 'names')
+    return [{ name: file.name, read: () => readAligned([{ file }], options.encoding) }];
+  return { file, ...named, mayBeTable: true };
 }
 
 function joinSides(sides: Side[], options: ReadOptions, isUsersOrder: boolean): Source[] {

@@ -65,7 +65,7 @@ export class UnitRows {
     if (found.length > 1 || (found.length === 1 && wanted.length > 0)) {
       throw new InputError(
         `${this.name} has no unit ${wanted.join(' ') || 'in two languages'}: it holds ${found.join(', ')}. ` +
-          'Check --from and --to.',
+          'Check --from and --to or, for a table, give --columns.',
       );
     }
     const what = shape === 'source' || shape === 'names' ? 'source text' : 'translations';

@@ -5,8 +5,8 @@ import { inChunks } from './rows.js';
 import { HELD_OUT_SPLITS, MEMORY_RANK } from './segment-repository.js';
 import type { Database, Split, Tables } from './tables.js';
 
-type Standing = Pick<Tables['segments'], 'split' | 'memory_rank'>;
-type NearCopy = Standing & Pick<Tables['segments'], 'position' | 'source'> & { role: Role };
+type Change = Pick<Tables['segments'], 'position' | 'split' | 'memory_rank'>;
+type NearCopy = Change & { source: string; role: Role };
 
 /** Where the rows of a role go while nothing stands in their way. A test row that was withheld stays so. */
 const OWN_SPLITS: Partial<Record<Role, Split>> = {
@@ -51,10 +51,7 @@ export class WithholdingRepository {
         .execute();
       const groups = new Map(chunk.map((hash) => [hash, [] as NearCopy[]]));
       for (const row of rows) groups.get(row.source_hash)!.push(row);
-      for (const group of groups.values()) {
-        for (const [position, standing] of changesIn(group))
-          await this.#update(directionId).set(standing).where('position', '=', position).execute();
-      }
+      await this.#change(directionId, [...groups.values()].flatMap(changesIn));
     }
   }
 
@@ -77,6 +74,15 @@ export class WithholdingRepository {
     }
   }
 
+  async #change(directionId: string, changes: readonly Change[]): Promise<void> {
+    const kindOf = ({ split, memory_rank }: Change) => `${split} ${memory_rank}`;
+    for (const [kind, { split, memory_rank }] of new Map(changes.map((one) => [kindOf(one), one]))) {
+      const positions = changes.filter((one) => kindOf(one) === kind).map(({ position }) => position);
+      for (const chunk of inChunks(positions))
+        await this.#update(directionId).set({ split, memory_rank }).where('position', 'in', chunk).execute();
+    }
+  }
+
   #of(directionId: string) {
     return this.database.selectFrom('segments').where('segments.direction_id', '=', directionId);
   }
@@ -86,17 +92,17 @@ export class WithholdingRepository {
   }
 }
 
-/** By position, the standing of those among near-copies whose own is wrong. They come newest first. */
-function* changesIn(group: readonly NearCopy[]): Iterable<[number, Standing]> {
+/** Among near-copies, which come newest first. */
+function changesIn(group: readonly NearCopy[]): Change[] {
   const isHeldOut = group.some(({ split }) => HELD_OUT_SPLITS.includes(split));
   const isInOwnTest = group.some(({ role, split }) => role === 'test' && split === 'test');
   const corrections = group.filter((row) => row.memory_rank === MEMORY_RANK.correction);
   const winners = new Map(corrections.toReversed().map((row) => [memoryKey(row.source), row]));
-  for (const row of group) {
+  return group.flatMap((row) => {
     const own = OWN_SPLITS[row.role];
     // A correction that has left the memory was filed again later.
     const isRefiled = row.role === 'corrections' && row.memory_rank === MEMORY_RANK.none;
-    if (!own || isRefiled) continue;
+    if (!own || isRefiled) return [];
     const isOverruled = own === 'pairs' && (winners.get(memoryKey(row.source)) ?? row) !== row;
     const split = HELD_OUT_SPLITS.includes(row.split)
       ? row.split
@@ -104,6 +110,7 @@ function* changesIn(group: readonly NearCopy[]): Iterable<[number, Standing]> {
         ? 'withheld'
         : own;
     const memory_rank = row.role === 'pairs' && !isInOwnTest ? MEMORY_RANK.imported : row.memory_rank;
-    if (split !== row.split || memory_rank !== row.memory_rank) yield [row.position, { split, memory_rank }];
-  }
+    const isRight = split === row.split && memory_rank === row.memory_rank;
+    return isRight ? [] : { position: row.position, split, memory_rank };
+  });
 }

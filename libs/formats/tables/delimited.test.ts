@@ -113,6 +113,22 @@ describe('headers', () => {
     ]);
   });
 
+  test.each(['names.txt', 'names.tsv'])('commas are text in the one column of %s', async (name) => {
+    const names = ['1,3-Butadiene', '2,4-D'];
+    const rows = await rowsIn({ [name]: names.join('\n') }, { ...EN_DE, shape: 'names' });
+    expect(rows.map(({ source }) => source)).toEqual(names);
+  });
+
+  test('the first line of a plain list of names is no header', async () => {
+    const read = await pairsIn({ 'names.txt': 'Word\r\n\r\nExcel\r\n' }, { ...EN_DE, shape: 'names' });
+    expect(read).toEqual(['Word=Word', 'Excel=Excel']);
+  });
+
+  test('a glossary that is mostly drafts gives its approved terms', async () => {
+    const content = 'en,de,status\nlid,Deckel,Draft\ntap,Hahn,Approved\npump,Pumpe,In review\n';
+    expect(await csv(content, { shape: 'terms' })).toEqual(['2: unfinished', 'tap=Hahn', '4: unfinished']);
+  });
+
   test('a glossary with an unknown column is not taken for a list of names', async () => {
     await expect(csv('Term,Benennung,Status\ntap,Hahn,\n', { shape: 'terms' })).rejects.toThrow(
       '"Benennung" holds translations',

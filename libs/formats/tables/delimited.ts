@@ -79,7 +79,11 @@ function findDelimiter(name: string, opening: string, options: ReadOptions): str
   if (tab && options.format === 'tsv') return '\t';
   const [best, second] = trials.toSorted((a, b) => b.fit - a.fit);
   const needsTwo = options.format === 'csv' && (options.shape === 'pairs' || options.columns !== undefined);
-  if (!best || best.fit <= (needsTwo ? 0 : 0.5)) return options.format === 'tsv' ? '\t' : ONE_COLUMN;
+  // In a TSV of one column, commas are text unless a header says otherwise.
+  const isList =
+    options.format === 'tsv' && options.shape !== 'pairs' && options.shape !== 'terms' && !options.columns;
+  if (!best || best.fit <= (needsTwo ? 0 : isList ? 1 : 0.5))
+    return options.format === 'tsv' ? '\t' : ONE_COLUMN;
   if (best.fit !== second?.fit || best === tab) return best.delimiter;
   throw new InputError(
     `${name}: both "${best.delimiter}" and "${second.delimiter}" could be what parts its cells. ` +

@@ -3,7 +3,7 @@ import { readDate } from '../dates.js';
 import type { Shape, Skip, Unit, Variant } from '../units.js';
 import type { Layout } from './layout.js';
 import { isBlank, type TableRecord } from './records.js';
-import { isTicked, statusOf } from './term-status.js';
+import { isTicked, isUnapproved, statusOf } from './term-status.js';
 
 /** The units of a table's rows. The header, its repeats and a title above it give none. */
 export function unitsOf(records: readonly TableRecord[], layout: Layout, shape: Shape): Unit[] {
@@ -81,6 +81,8 @@ function asTerms(unit: Unit, cells: string[], layout: Layout): Unit {
   const stated = cells[layout.details.status ?? -1] ?? '';
   if (!status && !isBlank(stated)) {
     const word = JSON.stringify(stated.slice(0, 30));
+    if (isUnapproved(stated))
+      return { ...unit, skip: { reason: 'unfinished', detail: `its status is ${word}` } };
     return { ...unit, skip: malformed(`the status ${word} is not preferred, admitted, forbidden or keep`) };
   }
   if (targets.length === 0) return { ...unit, variants: [source, { text: source.text, status: 'keep' }] };

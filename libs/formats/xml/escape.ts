@@ -48,6 +48,7 @@ export function spellUnwritable(text: string): string {
 }
 
 export function readSpelt(text: string): string {
+  if (!text.includes('_x')) return text;
   return text.replace(IS_SPELT, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
 }
 

@@ -18,11 +18,6 @@ export async function declaredEncoding(file: InputFile): Promise<string | undefi
   return declared && /^(utf-?16|unicode$|ucs-?2)/i.test(declared) ? undefined : declared;
 }
 
-/** The file's text in chunks. `encoding` overrides the declared one. */
-export async function* xmlText(file: InputFile, encoding?: string): AsyncIterable<string> {
-  yield* decodeText(file, encoding ?? (await declaredEncoding(file)));
-}
-
 export interface ElementChoice {
   /** Local names of the elements to give. One inside another comes only as its child. */
   names: readonly string[];
@@ -45,7 +40,7 @@ export async function* readElements(
 ): AsyncIterable<XmlElement[]> {
   const collector = new Collector(file.name, choice);
   const parser = new XmlParser(file.name, collector);
-  for await (const chunk of xmlText(file, choice.encoding)) {
+  for await (const chunk of decodeText(file, choice.encoding ?? (await declaredEncoding(file)))) {
     parser.write(chunk);
     if (collector.finished.length > 0) yield collector.finished.splice(0);
   }
