@@ -25,28 +25,24 @@ const REPORT_USAGE =
 
 const options = new Command('npm run bench:import --')
   .description("Times attune import on a large TMX file, and Attune's reader beside translate-toolkit's.")
-  .option('--units <n>', 'units to import', parseWholeNumber, 1_000_000)
-  .option(
-    '--reader-units <n>',
-    'units for the readers, as the peer holds them all; 0 for none',
-    parseWholeNumber,
-    200_000,
-  )
+  .option('--units <n>', 'units in the file', parseWholeNumber, 1_000_000)
+  .option('--no-readers', 'leave the readers out: the peer needs 5 GB for a million units')
   .option('--python <path>', 'a Python that has translate-toolkit (default: made in bench/.work)')
   .parse()
-  .opts<{ units: number; readerUnits: number; python?: string }>();
+  .opts<{ units: number; readers: boolean; python?: string }>();
 
 mkdirSync(WORK_DIRECTORY, { recursive: true });
 const folder = mkdtempSync(join(WORK_DIRECTORY, 'import-'));
 try {
-  await timeImport(join(folder, 'import.tmx'));
-  if (options.readerUnits > 0) await timeReaders(join(folder, 'read.tmx'));
+  const path = join(folder, 'memory.tmx');
+  await writeMemory(path, options.units);
+  timeImport(path);
+  if (options.readers) timeReaders(path);
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }
 
-async function timeImport(path: string): Promise<void> {
-  await writeMemory(path, options.units);
+function timeImport(path: string): void {
   const home = join(folder, 'home');
   const words = [
     'import',
@@ -69,8 +65,7 @@ async function timeImport(path: string): Promise<void> {
   console.log(`Kept ${formatCount(kept)} in ${stored}; dropped ${describeDropped(dropped) || 'none'}.\n`);
 }
 
-async function timeReaders(path: string): Promise<void> {
-  await writeMemory(path, options.readerUnits);
+function timeReaders(path: string): void {
   const python = options.python ?? ownPython();
   const ours = runNode<{ pairs: number }>('bench/import-reader.js', [path]);
   const theirs = run<{ pairs: number }>(python, [installedPath('bench', 'peers', 'toolkit_peer.py'), path]);
@@ -78,7 +73,8 @@ async function timeReaders(path: string): Promise<void> {
   if (pairs !== theirs.output.pairs)
     throw new Error(`The readers found ${pairs} and ${theirs.output.pairs} pairs.`);
   print(`Reading ${formatCount(pairs)} units`, { Attune: ours, 'translate-toolkit': theirs });
-  console.log(`Attune reads ${(theirs.seconds / ours.seconds).toFixed(2)} times as fast.`);
+  const ratio = (time: 'seconds' | 'cpuSeconds') => (theirs[time] / ours[time]).toFixed(2);
+  console.log(`Attune reads ${ratio('seconds')} times as fast, or ${ratio('cpuSeconds')} times by CPU time.`);
 }
 
 function runNode<Output>(script: string, words: string[]): Run<Output> {
