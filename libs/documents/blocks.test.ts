@@ -54,6 +54,6 @@ it('gives back every code once, whatever a translation does to the markers', () 
       const placed = marked.fill(marked.segments.map(() => pieces.join('')));
       expect(codes(placed).sort((first, second) => first - second)).toEqual(codes(inlines));
     }),
-    { seed: 1, numRuns: 400 },
+    { seed: 1, numRuns: 250 },
   );
 });

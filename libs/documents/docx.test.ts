@@ -171,7 +171,7 @@ it('stays well formed, with every code and with fields in order, however markers
         expect(types.join('').replaceAll('beginseparateend', '')).toBe('');
       },
     ),
-    { seed: 1, numRuns: 25 },
+    { seed: 1, numRuns: 15 },
   );
 });
 

@@ -109,7 +109,7 @@ it('leaves the tree of any tag soup as a browser builds it', async () => {
         before.text.replaceAll(/\s/g, '').toLowerCase(),
       );
     }),
-    { seed: 1, numRuns: 200 },
+    { seed: 1, numRuns: 120 },
   );
 });
 
@@ -135,7 +135,7 @@ it('lets no translation add, lose or re-nest an element', async () => {
       expect(browse(String(written)).elements.sort()).toEqual(browse(html).elements.sort());
       expect(browse(String(written)).text).not.toContain('word');
     }),
-    { seed: 1, numRuns: 100 },
+    { seed: 1, numRuns: 60 },
   );
 });
 

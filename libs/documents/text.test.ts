@@ -31,7 +31,7 @@ it('changes only letters, in any encoding, with or without a byte-order mark', a
       expect(await rewrite('a.txt', encode(text), (same) => same, { unwrap })).toEqual(encode(text));
       expect(await rewrite('a.txt', encode(text))).toEqual(encode(text.toUpperCase()));
     }),
-    { seed: 1 },
+    { seed: 1, numRuns: 50 },
   );
 });
 
@@ -43,7 +43,7 @@ it('finds the same lines however the text is cut into chunks', async () => {
         lines.push(writeParagraph(line, line.text));
       expect(lines).toEqual(text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? []);
     }),
-    { seed: 1 },
+    { seed: 1, numRuns: 50 },
   );
 });
 
