@@ -22,7 +22,8 @@ export class TextSearch {
 
   isIn(text: string): boolean {
     return (
-      this.#pattern.test(fold(text)) || (text.includes('<') && this.#pattern.test(fold(withoutTags(text))))
+      this.#pattern.test(fold(text)) ||
+      (text.includes('<') && this.#pattern.test(fold(withoutTags(text, '', ''))))
     );
   }
 
