@@ -41,11 +41,11 @@ export function generateMemory(known: readonly Pair[], timed: readonly Pair[], s
   return random.shuffled(memory);
 }
 
-/** Word pairs that go together in `domain`, filled up with two-word terms made of those in all of `known`. */
-export function generateGlossary(domain: readonly Pair[], known: readonly Pair[], size: number): Pair[] {
+/** A real glossary, filled up with two-word terms made of words that go together in `known`. */
+export function generateGlossary(real: readonly Pair[], known: readonly Pair[], size: number): Pair[] {
   const random = new Random(2);
   const parts = findWordPairs(known);
-  const terms = new Map(findWordPairs(domain).map((term) => [term.source, term]));
+  const terms = new Map(real.map((term) => [`${term.source}\t${term.target}`, term]));
   for (const head of random.shuffled(parts)) {
     for (const { source, target } of parts) {
       const term = { source: `${source} ${head.source}`, target: `${head.target} ${target}` };

@@ -13,6 +13,7 @@ import type { ImportResult } from '../libs/contracts/corpora.js';
 import type { TranslateResponse } from '../libs/contracts/translations.js';
 import { readTsv } from '../libs/formats/tsv.js';
 import { demoExample, shippedGeneral, shippedGeneralTest } from '../libs/foundation/examples.js';
+import { installedPath } from '../libs/foundation/installation.js';
 import type { Pair } from '../libs/foundation/pairs.js';
 import type { Supervision } from '../libs/foundation/progress.js';
 import { Settings } from '../libs/platform/settings.js';
@@ -59,9 +60,10 @@ async function main(api: ApiClient, pool: WatchedPool): Promise<void> {
   );
   const known = [domain, ...general].flat();
   const timed = (await readPairs(demoExample.testPath)).slice(0, options.texts);
+  const realTerms = await readPairs(installedPath('examples', 'en-fr', 'medical-glossary.tsv'));
   note('Importing the glossary and the memory');
   const pairs = await importPairs(api, 'pairs', generateMemory(known, timed, options.pairs));
-  const terms = await importPairs(api, 'glossary', generateGlossary(domain, known, options.terms));
+  const terms = await importPairs(api, 'glossary', generateGlossary(realTerms, known, options.terms));
 
   const translate = async (text: string[], isGuided: boolean): Promise<Run> => {
     const start = performance.now();

@@ -30,3 +30,16 @@ export interface SearchRequest {
 export interface Searcher {
   search(request: SearchRequest): Promise<Hypothesis>;
 }
+
+/** What a model did while it was made to write a given translation. */
+export interface Forced {
+  /** The probability of each of its tokens. */
+  likelihoods: Float32Array;
+  /** The attention to each source token, at one of them. */
+  attention: (place: number) => Float32Array;
+}
+
+export interface TranslationModel extends Searcher {
+  /** Both sides end in the end token. */
+  force(pair: { source: number[]; target: number[] }): Promise<Forced>;
+}

@@ -6,7 +6,6 @@ export interface Intent {
   token: number;
   /** For each source token. */
   attention: Float32Array;
-  logProbability(token: number): number;
 }
 
 /** Leans a search towards some tokens and away from others. A value stands for one prefix and never changes. */
@@ -51,7 +50,7 @@ export function steeredCandidates(
   if (!steering || !best[0]) return best;
   const scoreOf = (token: number): number =>
     best.find((one) => one.token === token)?.logProbability ?? lane.logit(beam, token) - normaliser;
-  const boosts = steering.boosts({ token: best[0].token, attention, logProbability: scoreOf });
+  const boosts = steering.boosts({ token: best[0].token, attention });
   if (boosts.size === 0) return best;
 
   const candidates: (Candidate & { isLed?: boolean })[] = best.filter(({ token }) => !boosts.has(token));

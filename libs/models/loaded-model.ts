@@ -1,20 +1,22 @@
 import { BatchSearcher } from '../decoding/batch-searcher.js';
-import type { Searcher } from '../decoding/hypothesis.js';
+import type { TranslationModel } from '../decoding/hypothesis.js';
 import { remembered } from '../foundation/remembered.js';
 import type { Backend, Program } from '../tensor/operations.js';
 import type { Adapter } from './adapter.js';
+import { Forcer } from './forcer.js';
 import type { Network } from './network.js';
 import { CachedDecoder } from './stepwise/cached-decoder.js';
 import { OutputLayer, shortlistOf } from './stepwise/output-layer.js';
 import { compileEncode, compileStep } from './stepwise/programs.js';
 
-export interface OpenSearcher extends Searcher {
+export interface OpenSearcher extends TranslationModel {
   release(): Promise<void>;
 }
 
 /** A base model on a back end. All adapters on the same matrices share one copy of its weights. */
 export class LoadedModel {
   readonly #programs = new Map<string, Promise<Program>>();
+  readonly #forcers = new Map<string, Promise<Forcer>>();
 
   constructor(
     readonly backend: Backend,
@@ -41,12 +43,21 @@ export class LoadedModel {
       ]);
       return new CachedDecoder(network, { encode, step, beamCells }, output, adapter);
     }, lanes);
-    return { search: (request) => searcher.search(request), release: () => output.release() };
+    const force: TranslationModel['force'] = async (pair) => {
+      const key = `${shortlist.matrix.key} ${adapted.toSorted().join()}`;
+      const forcer = await remembered(this.#forcers, key, () =>
+        Forcer.compile(backend, network, shortlist, adapted),
+      );
+      return (await forcer.force([pair], Object.fromEntries(adapter.tensors)))[0]!;
+    };
+    return { search: (request) => searcher.search(request), force, release: () => output.release() };
   }
 
   async close(): Promise<void> {
-    for (const program of this.#programs.values()) await (await program).release();
+    for (const program of [...this.#programs.values(), ...this.#forcers.values()])
+      await (await program).release();
     this.#programs.clear();
+    this.#forcers.clear();
     this.network.close();
   }
 }

@@ -1,4 +1,5 @@
 import { gridFeeds, gridInput, MASKED, paddedLength, type Grid } from '../tensor/grid.js';
+import type { Attention } from '../tensor/layers.js';
 import type { Feeds, HostTensor, Tensor } from '../tensor/operations.js';
 import type { Builder, Encoder, Network, SelfAttention, Side } from './network.js';
 
@@ -17,13 +18,21 @@ export function encodeSources(builder: Builder, encoder: Encoder): Tensor {
   return encoder.encode(builder, ops.input('encoder.embedded'), selfAttention(builder, grid, 'encoder'));
 }
 
-/** Runs the whole network on the feeds of `exampleFeeds`, and gives the decoder's output, [target token, width]. */
-export function forceTargets(builder: Builder, network: Network): Tensor {
+/**
+ * Runs the whole network on the feeds of `exampleFeeds`, and gives the decoder's output, [target token, width].
+ * `onWeights` sees each layer's attention to the source.
+ */
+export function forceTargets(builder: Builder, network: Network, onWeights?: Attention['onWeights']): Tensor {
   const { layers } = builder;
   const { ops } = layers;
   const memories = network.remember(builder, encodeSources(builder, network));
   const queries = gridInput(ops, 'decoder', network);
-  const cross = { queries, keys: gridInput(ops, 'encoder', network), bias: ops.input('source.mask') };
+  const cross = {
+    queries,
+    keys: gridInput(ops, 'encoder', network),
+    bias: ops.input('source.mask'),
+    onWeights,
+  };
   return network.decode(
     builder,
     ops.input('decoder.embedded'),

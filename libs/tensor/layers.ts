@@ -9,6 +9,8 @@ export interface Attention {
   keys: Grid;
   /** [sentence, head, query, key], or broadcast to it: position bias, and a large negative number to mask. */
   bias: Tensor;
+  /** Sees the weights, [sentence, head, query, key]. */
+  onWeights?: (weights: Tensor) => void;
 }
 
 // The tanh form of GELU is x * sigmoid(GELU_LINEAR * x + GELU_CUBIC * x^3).
@@ -91,7 +93,7 @@ export class Layers {
   }
 
   /** Multi-head attention without the 1/sqrt(d) factor, which a network folds into its query matrix. */
-  attend(query: Tensor, key: Tensor, value: Tensor, { queries, keys, bias }: Attention): Tensor {
+  attend(query: Tensor, key: Tensor, value: Tensor, { queries, keys, bias, onWeights }: Attention): Tensor {
     const { ops, tape } = this;
     const spread = (rows: Tensor, grid: Grid) =>
       // Padding cells repeat row 0, and their gradients are zero, so collecting alone undoes the spread.
@@ -104,6 +106,7 @@ export class Layers {
       [k, tape.adding((dy) => ops.matmul(dy, q, { transposeA: true }))],
     );
     const weights = this.#softmax(scores);
+    onWeights?.(weights);
     const mixed = tape.record(
       ops.matmul(weights, v),
       [weights, tape.adding((dy) => ops.matmul(dy, v, { transposeB: true }))],

@@ -13,8 +13,10 @@ export function takeAccelerator(
   return {
     label: text.replace(mark, ''),
     restore(translation) {
-      const same = translation.search(new RegExp(key, 'iu'));
-      const place = Math.max(0, same < 0 ? translation.search(/\p{L}/u) : same);
+      const choices = [`(?<!\\p{L})${key}`, key, '\\p{L}'].map((letter) =>
+        translation.search(new RegExp(letter, 'iu')),
+      );
+      const place = choices.find((choice) => choice >= 0) ?? 0;
       return translation.slice(0, place) + mark + translation.slice(place);
     },
   };

@@ -98,6 +98,12 @@ describe('with a model that cannot be steered', () => {
     ]);
   });
 
+  test('a hint that derails the model gives way to a stand-in', async () => {
+    const { one } = scripted((input) => (input.includes('Förderer') ? 'Förderer om een het.' : input));
+    const { text } = await one('Pump the water out of the cellar.', { terms: [term('pump', 'Förderer')] });
+    expect(text).toBe('Förderer the water out of the cellar.');
+  });
+
   test('an admitted target is accepted, and a forbidden one is never enforced', async () => {
     const terms = [
       term('pump', 'Förderer'),

@@ -1,3 +1,4 @@
+import type { Forced } from '../decoding/hypothesis.js';
 import type { Intent, Steering } from '../decoding/steering.js';
 import type { Range } from '../text/passage.js';
 
@@ -8,7 +9,6 @@ const LONGEST_RUN = 3;
 /** Nats beyond those that make a stored token as likely as all others together. */
 const LEAD = 4;
 const MOST_SURPRISE = 20;
-const FORCED = 60;
 /** The shares of the attention on changed words between which a boost fades out. */
 const CHANGED_FOCUS = { least: 0.2, full: 0.5 };
 
@@ -26,28 +26,14 @@ export interface Template {
 }
 
 /**
- * Makes the model write a stored translation for its own source, and notes what each token is worth: as much
- * as the model would have erred there, unless it translates a word that the new source lacks.
+ * What each token of a stored translation is worth, from the model's being made to write it for its own source:
+ * as much as the model erred there, unless the token translates a word that the new source lacks.
  */
-export class Rehearsal implements Steering {
-  constructor(
-    private readonly tokens: readonly number[],
-    private readonly source: Compared,
-    readonly worths: number[] = [],
-    private readonly place = 0,
-  ) {}
-
-  boosts(intent: Intent): Map<number, number> {
-    const token = this.tokens[this.place];
-    if (token === undefined) return new Map();
-    const surprise = Math.min(MOST_SURPRISE, -intent.logProbability(token));
-    this.worths[this.place] = (LEAD + surprise) * unchangedShare(intent, this.source);
-    return new Map([[token, FORCED]]);
-  }
-
-  after(): Rehearsal {
-    return new Rehearsal(this.tokens, this.source, this.worths, this.place + 1);
-  }
+export function worthsOf({ likelihoods, attention }: Forced, source: Compared): number[] {
+  return Array.from(likelihoods, (likelihood, place) => {
+    const surprise = Math.min(MOST_SURPRISE, -Math.log(likelihood));
+    return (LEAD + surprise) * unchangedShare(attention(place), source);
+  });
 }
 
 /** Boosts the tokens that go on as a stored translation does. Each of its tokens is offered until it is used. */
@@ -64,7 +50,7 @@ export class MatchSteering implements Steering {
 
   boosts(intent: Intent): Map<number, number> {
     const { tokens, boosts: worths, source } = this.template;
-    const share = unchangedShare(intent, source);
+    const share = unchangedShare(intent.attention, source);
     const boosts = new Map<number, number>();
     for (const [place, token] of tokens.entries()) {
       const run = this.runs[place]!;
@@ -93,7 +79,7 @@ export class MatchSteering implements Steering {
 }
 
 /** 1 while the model looks at words that both sources have, down to 0 when it looks at the others. */
-function unchangedShare({ attention }: Intent, { words, changed }: Compared): number {
+function unchangedShare(attention: Float32Array, { words, changed }: Compared): number {
   let [all, onChanged] = [0, 0];
   for (let at = words.start; at < words.end; at++) all += attention[at]!;
   for (const at of changed) onChanged += attention[at]!;

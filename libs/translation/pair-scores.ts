@@ -1,19 +1,12 @@
 import type { PairScore } from '../compute/jobs.js';
 import { primaryLanguage, type Pair } from '../foundation/pairs.js';
 import type { Supervision } from '../foundation/progress.js';
-import { adaptedBuilder } from '../models/adapter.js';
+import { Forcer } from '../models/forcer.js';
 import type { Network } from '../models/network.js';
+import { shortlistOf } from '../models/stepwise/output-layer.js';
 import type { Tokenizer } from '../models/tokenizer.js';
-import {
-  exampleFeeds,
-  forceTargets,
-  sourceFeeds,
-  sourceMask,
-  type Example,
-} from '../models/whole-sentences.js';
-import { MASKED, paddedLength } from '../tensor/grid.js';
-import { Layers } from '../tensor/layers.js';
-import type { Backend, Program } from '../tensor/operations.js';
+import type { Example } from '../models/whole-sentences.js';
+import type { Backend } from '../tensor/operations.js';
 import { nearestSpelling } from '../text/folding.js';
 import { hasWords, MARKS, peel, type Passage } from '../text/passage.js';
 import { protect } from '../text/protection.js';
@@ -34,27 +27,19 @@ const LEAST_PROBABILITY = 1e-6;
 /** Force-decodes pairs with a base model. A pair's score is the same in any batch. */
 export class PairScorer {
   private constructor(
-    private readonly network: Network,
+    private readonly forcer: Forcer,
     private readonly tokenizer: Tokenizer,
-    private readonly program: Program,
-    private readonly columns: Map<number, number>,
   ) {}
 
-  /** The softmax covers `vocabulary` and, in one more column, the label where that is not among them. */
   static async compile(
     { backend, network }: { backend: Backend; network: Network },
     tokenizer: Tokenizer,
     vocabulary: Int32Array,
   ): Promise<PairScorer> {
-    const outputLayer = network.outputTable.matrix(vocabulary);
-    const program = await backend.compile((ops) => {
-      const hidden = forceTargets(adaptedBuilder(new Layers(ops), []), network);
-      const label = ops.add(ops.sum(ops.multiply(hidden, ops.input('labelRows'))), ops.input('labelMask'));
-      const probabilities = ops.softmax(ops.concat(ops.dense(hidden, outputLayer), label));
-      return { likelihoods: ops.pick(probabilities, ops.input('columns', 'int')) };
-    });
-    const columns = new Map(Array.from(vocabulary, (token, column) => [token, column]));
-    return new PairScorer(network, tokenizer, program, columns);
+    return new PairScorer(
+      await Forcer.compile(backend, network, shortlistOf(network, vocabulary)),
+      tokenizer,
+    );
   }
 
   async score(pairs: readonly Pair[], { signal }: Supervision = {}): Promise<(PairScore | null)[]> {
@@ -65,45 +50,16 @@ export class PairScorer {
       // A run blocks the thread, and an abort arrives as a message.
       await new Promise(setImmediate);
       signal?.throwIfAborted();
-      const likelihoods = await this.#likelihoods(batch);
-      let used = 0;
-      for (const example of batch) {
-        const tokens = example.target.length;
-        const own = likelihoods.subarray(used, (used += tokens));
-        const sum = own.reduce((total, one) => total + Math.log(Math.max(one, LEAST_PROBABILITY)), 0);
-        scores.set(example, { mean: sum / tokens, tokens });
+      for (const [index, { likelihoods }] of (await this.forcer.force(batch)).entries()) {
+        const sum = likelihoods.reduce((total, one) => total + Math.log(Math.max(one, LEAST_PROBABILITY)), 0);
+        scores.set(batch[index], { mean: sum / likelihoods.length, tokens: likelihoods.length });
       }
     }
     return examples.map((example) => scores.get(example) ?? null);
   }
 
   release(): Promise<void> {
-    return this.program.release();
-  }
-
-  /** Both grids are padded as the search pads them, so that rounding does not depend on the batch. */
-  async #likelihoods(batch: readonly Example[]): Promise<Float32Array> {
-    const { network, columns } = this;
-    const cells = (side: keyof Example): number =>
-      paddedLength(Math.max(...batch.map((one) => one[side].length)));
-    const last = batch.at(-1)!;
-    const target = Array.from({ length: cells('target') }, (_, at) => last.target[at] ?? network.endToken);
-    const padded = batch.with(-1, { ...last, target });
-    const sources = batch.map(({ source }) => source);
-    const labels = padded.flatMap((example) => example.target);
-    const shape = [labels.length, 1];
-    const { likelihoods } = await this.program.run({
-      ...exampleFeeds(network, padded),
-      ...sourceFeeds(network, sources),
-      'source.mask': sourceMask(
-        sources.map(({ length }) => length),
-        cells('source'),
-      ),
-      labelRows: network.outputTable.lookUp(labels),
-      labelMask: { data: Float32Array.from(labels, (token) => (columns.has(token) ? MASKED : 0)), shape },
-      columns: { data: Int32Array.from(labels, (token) => columns.get(token) ?? columns.size), shape },
-    });
-    return likelihoods!.data;
+    return this.forcer.release();
   }
 }
 

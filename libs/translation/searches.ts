@@ -1,10 +1,10 @@
-import type { Searcher } from '../decoding/hypothesis.js';
+import type { TranslationModel } from '../decoding/hypothesis.js';
 import { combine } from '../decoding/steering.js';
 import type { Pair } from '../foundation/pairs.js';
 import type { Tokenizer } from '../models/tokenizer.js';
 import type { Range } from '../text/passage.js';
 import { loops } from '../text/soundness.js';
-import { type Compared, MatchSteering, Rehearsal, type Template } from './match-steering.js';
+import { type Compared, MatchSteering, type Template, worthsOf } from './match-steering.js';
 import { decodeWithCapitals } from './missing-capitals.js';
 import { type Aim, type Goal, PhraseSteering } from './phrase-steering.js';
 
@@ -33,9 +33,9 @@ const MAX_SOURCE_TOKENS = 64;
 const MAX_SOURCE_CHARACTERS = 16 * MAX_SOURCE_TOKENS;
 /** Long enough for the phrases that honest text repeats. */
 const NO_REPEAT_NGRAM = 4;
-
-/** Nats for each token of a stored pair that is too long to rehearse. */
-const UNREHEARSED_BOOST = 4;
+/** A stored pair that is longer has the same, cautious number of nats on each token. */
+const MOST_FORCED_TOKENS = 160;
+const UNMEASURED_BOOST = 4;
 /** A token that never gets this share of the attention was not translated. */
 const GLANCE = 0.15;
 
@@ -47,7 +47,7 @@ export class Searches {
 
   constructor(
     private readonly tokenizer: Tokenizer,
-    private readonly searcher: Searcher,
+    private readonly searcher: TranslationModel,
     private readonly options: { beam: number; signal?: AbortSignal },
   ) {}
 
@@ -119,18 +119,17 @@ export class Searches {
   }
 
   async #template(precedent: Pair, source: number[]): Promise<Template> {
-    const { lexicons, sourceOverhead } = this.tokenizer;
+    const { lexicons } = this.tokenizer;
     const stored = await this.#encode(precedent.source);
     const [tokens = []] = await this.tokenizer.encodeTargets([precedent.target]);
     const compare = (own: number[], other: number[]): Compared => ({
       words: this.#words(own),
       changed: lexicons.source.changed(own, other),
     });
-    const rehearsal = new Rehearsal(tokens, compare(stored, source));
-    if (stored.length - sourceOverhead <= 2 * MAX_SOURCE_TOKENS) {
-      await this.searcher.search({ ...this.options, source: stored, steering: rehearsal });
-    }
-    const boosts = tokens.map((_, place) => rehearsal.worths[place] ?? UNREHEARSED_BOOST);
+    const boosts =
+      Math.max(stored.length, tokens.length) > MOST_FORCED_TOKENS
+        ? tokens.map(() => UNMEASURED_BOOST)
+        : worthsOf(await this.searcher.force({ source: stored, target: tokens }), compare(stored, source));
     return { tokens, boosts, source: compare(source, stored) };
   }
 

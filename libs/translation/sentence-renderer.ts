@@ -6,24 +6,15 @@ import { middleGap } from '../text/clauses.js';
 import { raiseInitial } from '../text/folding.js';
 import { compareLiterals } from '../text/literal-check.js';
 import { hasOrdinaryWords } from '../text/literals.js';
-import {
-  concatenate,
-  cut,
-  edit,
-  overlaps,
-  type Passage,
-  peel,
-  type Range,
-  type Span,
-  SPAN_MARK,
-  spanAt,
-} from '../text/passage.js';
+import { matchWords } from '../text/matching.js';
+import { cut, edit, overlaps, type Passage, peel } from '../text/passage.js';
 import { markShouts, restoreShouts } from '../text/shouts.js';
 import { shortfall, withClosingMark, withClosingQuote, withoutEntities } from '../text/soundness.js';
 import { type Masked, unmask } from '../text/stand-ins.js';
-import { hasEmptiedPair, pairsRoundWords } from '../text/word-tags.js';
+import { hasEmptiedPair } from '../text/word-tags.js';
 import { sourceCopy } from './model-copy.js';
 import { type Goal, toPhrase } from './phrase-steering.js';
+import { inPieces } from './piecewise.js';
 import { precedentCopy, type PrecedentCopy } from './precedent-copy.js';
 import type { Precedent } from './recall.js';
 import { join, kept, type Rendering, verbatim, warned, WARNINGS } from './rendering.js';
@@ -37,6 +28,8 @@ interface Try {
   precedent?: Precedent;
   /** The terms, by their source, whose targets are written into the model's input. */
   hinted?: ReadonlySet<string>;
+  /** The words of the translation that lacked them. */
+  earlier?: readonly string[];
   /** Whether the search is steered to the stand-ins. */
   insists?: boolean;
   /** Numbers that an earlier try made up. */
@@ -51,14 +44,13 @@ interface Draft {
   precedent?: PrecedentCopy;
 }
 
-const SPAN_WITH_PUNCTUATION = /[("'“‘[*]{0,4}\uFFFC[^\p{L}\p{N}]*/gu;
 /** In characters. Less is often an idiom, or a name that has a short form. */
 const SHORTEST_CLAUSE = 20;
 /** In characters, of what a sentence has and its precedent lacks. Less is often a word of grammar. */
 const SHORTEST_ADDITION = 8;
 
-/** Mean nats a token. */
-const LEAST_HINTED_SCORE = -1.2;
+/** Of the words of the try before, which a hint should leave mostly as they were. */
+const LEAST_KEPT_SHARE = 0.3;
 
 /** Translates sentences, checks what comes back, and tries again where something is lost. */
 export class SentenceRenderer {
@@ -105,9 +97,10 @@ export class SentenceRenderer {
     if (draft === 'unusable' || draft === 'spans astray') {
       if (attempt.precedent) return this.#core(core, { ...attempt, precedent: undefined });
       if (draft === 'unusable') return kept(core, WARNINGS.untranslated);
-      return attempt.insists
-        ? this.#inPieces(core, attempt)
-        : this.#core(core, { ...attempt, insists: true });
+      if (!attempt.insists) return this.#core(core, { ...attempt, insists: true });
+      return inPieces(core, (piece, isFragment) =>
+        this.#passage(piece, { extent: isFragment ? 'fragment' : attempt.extent }),
+      );
     }
     return this.#checked(core, terms, attempt, draft);
   }
@@ -165,7 +158,10 @@ export class SentenceRenderer {
 
     const { missing, hasForbidden } = terms.check(rendering.passage);
     // Words of two languages in its input can derail the model.
-    const isDerailed = rendering.logProbability / rendering.tokens < LEAST_HINTED_SCORE;
+    const words = matchWords(rendering.passage.skeleton);
+    const { earlier = [] } = attempt;
+    const isDerailed =
+      earlier.filter((word) => words.includes(word)).length < LEAST_KEPT_SHARE * (earlier.length - 3);
     const pinned = terms.wanted.filter((term) =>
       missing.includes(term)
         ? isHinted(term, attempt) || terms.isOwnTarget(term)
@@ -180,7 +176,7 @@ export class SentenceRenderer {
         ...astray.map(({ text, ...range }) => ({ ...range, span: { text, role: 'atom' as const } })),
       ];
       const hinted = new Set([...(attempt.hinted ?? []), ...missing.map(({ source }) => source)]);
-      const again = await this.#passage(edit(core, pins), { ...attempt, hinted });
+      const again = await this.#passage(edit(core, pins), { ...attempt, hinted, earlier: words });
       return pinned.every((term) => terms.isOwnTarget(term)) ? again : warned(again, WARNINGS.pinned);
     }
     const isInventive =
@@ -199,7 +195,7 @@ export class SentenceRenderer {
     return gained >= 0.75 * lack && halves.logProbability > -Infinity ? halves : whole;
   }
 
-  #inHalves(core: Passage, terms: Terminology, attempt: Try): Promise<Rendering> {
+  #inHalves(core: Passage, terms: Terminology, { earlier: _, ...attempt }: Try): Promise<Rendering> {
     const { start, end } = middleGap(core.skeleton, terms.matches);
     const [left, gap, right] = cut(core, [start, end]) as [Passage, Passage, Passage];
     return join([
@@ -207,54 +203,6 @@ export class SentenceRenderer {
       verbatim(gap),
       this.#passage(right, attempt),
     ]);
-  }
-
-  async #inPieces(core: Passage, { extent }: Try): Promise<Rendering> {
-    const pairs = pairsRoundWords(core);
-    const rendering = await (pairs.length > 0
-      ? this.#pairsApart(core, pairs, extent)
-      : this.#betweenSpans(core, extent));
-    return warned(rendering, WARNINGS.piecewise);
-  }
-
-  /** Translates what each pair of tags holds on its own, and the sentence with one stand-in in its place. */
-  async #pairsApart(core: Passage, pairs: readonly Range[], extent: Try['extent']): Promise<Rendering> {
-    const parts = cut(
-      core,
-      pairs.flatMap(({ start, end }) => [start, end]),
-    );
-    const inner = new Map<Span, Promise<Rendering>>();
-    const frame = parts.map((part, place): Passage => {
-      if (place % 2 === 0) return part;
-      const span: Span = { text: '', role: 'atom' };
-      inner.set(span, this.#passage(part, { extent: 'fragment' }));
-      return { skeleton: SPAN_MARK, spans: [span] };
-    });
-    const [outer] = await Promise.all([this.#passage(concatenate(frame), { extent }), ...inner.values()]);
-    const places = [...spanAt(outer.passage)].filter(([, span]) => inner.has(span));
-    const pieces = cut(
-      outer.passage,
-      places.flatMap(([offset]) => [offset, offset + 1]),
-    );
-    return join([
-      { ...outer, passage: pieces[0]! },
-      ...places.flatMap(([, span], place) => [inner.get(span)!, verbatim(pieces[2 * place + 2]!)]),
-    ]);
-  }
-
-  /** The last resort, which cannot lose a span because the model sees none. */
-  async #betweenSpans(core: Passage, extent: Try['extent']): Promise<Rendering> {
-    const runs = [...core.skeleton.matchAll(SPAN_WITH_PUNCTUATION)];
-    if (runs.length === 0) return kept(core, WARNINGS.untranslated);
-    const pieces = cut(
-      core,
-      runs.flatMap(({ 0: run, index }) => [index, index + run.length]),
-    );
-    return join(
-      pieces.map((piece, place) =>
-        this.#passage(piece, { extent: place < pieces.length - 1 ? 'fragment' : extent }),
-      ),
-    );
   }
 }
 

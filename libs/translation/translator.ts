@@ -1,5 +1,5 @@
 import type { Guide, Translation } from '../compute/jobs.js';
-import type { Searcher } from '../decoding/hypothesis.js';
+import type { TranslationModel } from '../decoding/hypothesis.js';
 import { type Languages, primaryLanguage } from '../foundation/pairs.js';
 import type { Supervision } from '../foundation/progress.js';
 import type { Tokenizer } from '../models/tokenizer.js';
@@ -29,7 +29,7 @@ export class Translator {
 
   constructor(
     private readonly tokenizer: Tokenizer,
-    private readonly searcher: Searcher,
+    private readonly searcher: TranslationModel,
   ) {
     const { from, to } = tokenizer.languages;
     this.#languages = { from: primaryLanguage(from), to: primaryLanguage(to) };

@@ -16,6 +16,10 @@ export function scripted(
 ) {
   const seen: string[] = [];
   const translator = new Translator(tokenizer, {
+    force: async ({ source, target }) => ({
+      likelihoods: new Float32Array(target.length).fill(0.5),
+      attention: () => new Float32Array(source.length).fill(1),
+    }),
     async search(request) {
       const [text = ''] = await tokenizer.decode([request.source.slice(tokenizer.sourceOverhead - 1)]);
       seen.push(text);

@@ -2,6 +2,7 @@ import type { Decoder, Extension, Lane, Logits } from '../../decoding/decoder.js
 import { gridFeeds, MASKED, paddedLength } from '../../tensor/grid.js';
 import type { Feeds, HostTensor } from '../../tensor/operations.js';
 import type { Adapter } from '../adapter.js';
+import { meanAttention } from '../alignment.js';
 import type { Network } from '../network.js';
 import { sourceFeeds, sourceMask } from '../whole-sentences.js';
 import { Ancestry } from './ancestry.js';
@@ -82,7 +83,12 @@ export class CachedDecoder implements Decoder {
     return joined.map((sentence) => ({
       logits: (beam) => this.#logits(sentence.firstRow + beam, sentence.unlisted),
       logit: (beam, token) => this.output.logit(this.#hidden, sentence.firstRow + beam, token),
-      attention: (beam) => this.#attentionOf(sentence, beam),
+      attention: (beam) =>
+        meanAttention(this.#attention, {
+          sentence: sentence.lastLane,
+          query: beam,
+          keys: sentence.sourceLength,
+        }),
       extend: (beams) => extend(sentence, beams),
       leave: () => this.#remove(sentence),
     }));
@@ -116,18 +122,6 @@ export class CachedDecoder implements Decoder {
     this.#hidden = hidden!.data;
     this.#attention = attention!;
     this.#logits = await this.output.score(hidden!, logits!);
-  }
-
-  /** The mean over the heads. */
-  #attentionOf({ lastLane, sourceLength }: Sentence, beam: number): Float32Array {
-    const { data, shape } = this.#attention;
-    const [, heads = 0, beamCells = 0, cells = 0] = shape;
-    const means = new Float32Array(sourceLength);
-    for (let head = 0; head < heads; head++) {
-      const first = ((lastLane * heads + head) * beamCells + beam) * cells;
-      for (let cell = 0; cell < sourceLength; cell++) means[cell]! += data[first + cell]! / heads;
-    }
-    return means;
   }
 
   #fitCaches(): void {

@@ -2,6 +2,7 @@ import { collectHeads, gridInput, spreadHeads } from '../../tensor/grid.js';
 import { Layers } from '../../tensor/layers.js';
 import type { Backend, FrozenMatrix, Operations, Program, Tensor } from '../../tensor/operations.js';
 import { adaptedBuilder } from '../adapter.js';
+import { aligningLayer } from '../alignment.js';
 import type { Network } from '../network.js';
 import { encodeSources } from '../whole-sentences.js';
 
@@ -65,8 +66,7 @@ export function compileStep(backend: Backend, network: Network, shape: StepShape
       hidden,
       logits: ops.dense(hidden, shape.outputLayer),
       cacheRows: ops.concat(...cacheRows),
-      // Of all layers, the last but one follows the words being translated most closely.
-      attention: sourceWeights.at(-2) ?? sourceWeights[0]!,
+      attention: aligningLayer(sourceWeights),
     };
   });
 }
