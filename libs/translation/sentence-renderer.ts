@@ -195,7 +195,8 @@ export class SentenceRenderer {
     return gained >= 0.75 * lack && halves.logProbability > -Infinity ? halves : whole;
   }
 
-  #inHalves(core: Passage, terms: Terminology, { earlier: _, ...attempt }: Try): Promise<Rendering> {
+  #inHalves(core: Passage, terms: Terminology, whole: Try): Promise<Rendering> {
+    const attempt = { ...whole, earlier: [] };
     const { start, end } = middleGap(core.skeleton, terms.matches);
     const [left, gap, right] = cut(core, [start, end]) as [Passage, Passage, Passage];
     return join([
