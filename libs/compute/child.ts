@@ -23,7 +23,8 @@ export class Child {
   constructor(idleMilliseconds: number) {
     this.#process = fork(installedPath('dist/libs/compute/worker.js'), {
       serialization: 'advanced',
-      execArgv: [],
+      // Each step's outputs count towards this limit. At its default, full collections took a tenth of the time.
+      execArgv: ['--initial-old-space-size=128'],
       // Standard output belongs to the command's result.
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     });

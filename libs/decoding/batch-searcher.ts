@@ -38,7 +38,7 @@ export class BatchSearcher implements Searcher {
 
 class RunningBatch {
   #arrivals: Waiting[] = [];
-  /** Requests that arrived together, each group with its longest source last. */
+  /** Requests of one caller, or that arrived together, each group with its longest source last. */
   #groups: Waiting[][] = [];
   #joining: Waiting[] = [];
   #running: Running[] = [];
@@ -83,11 +83,7 @@ class RunningBatch {
   }
 
   async #admit(decoder: Decoder): Promise<void> {
-    if (this.#arrivals.length > 0) {
-      // Sentences of like length waste little on padding, and the longest go first so that none is left alone at the end.
-      this.#groups.push(this.#arrivals.sort((a, b) => a.request.source.length - b.request.source.length));
-      this.#arrivals = [];
-    }
+    if (this.#arrivals.length > 0) this.#lineUp(this.#arrivals.splice(0));
     const { lanes } = this;
     const free = lanes - this.#running.length;
     // The encoder is more efficient on a few sentences than on one.
@@ -114,6 +110,21 @@ class RunningBatch {
       });
     }
     this.#joining = [];
+  }
+
+  /** Sentences of like length waste little on padding, and the longest go first so that none is left alone at the end. */
+  #lineUp(arrivals: Waiting[]): void {
+    const groups = new Map<object | undefined, Waiting[]>();
+    for (const waiting of arrivals) {
+      const { caller } = waiting.request;
+      let group =
+        groups.get(caller) ?? (caller && this.#groups.find(([first]) => first?.request.caller === caller));
+      if (!group) this.#groups.push((group = []));
+      group.push(waiting);
+      groups.set(caller, group);
+    }
+    for (const group of groups.values())
+      group.sort((a, b) => a.request.source.length - b.request.source.length);
   }
 
   /** Whether the sentence goes on. */

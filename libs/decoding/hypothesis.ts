@@ -22,6 +22,8 @@ export interface SearchRequest {
   /** Tokens to score beside the decoder's own list and those of the source. */
   offered?: readonly number[];
   steering?: Steering;
+  /** Requests of one caller wait in one line, by length, whenever they arrive. */
+  caller?: object;
   /** An aborted request leaves the batch at the next step, and rejects with `signal.reason`. */
   signal?: AbortSignal;
 }

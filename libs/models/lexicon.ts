@@ -5,7 +5,7 @@ const SHORTEST_COGNATE = 4;
 /** A vocabulary's pieces as text, for steering a search by spelling. A word's first piece starts with a space. */
 export class Lexicon {
   readonly #ids = new Map<string, number>();
-  /** Pieces in lower case, by their first three characters. */
+  /** Pieces, by their first three characters. */
   #byStart: Map<string, [piece: string, token: number][]> | undefined;
 
   /** By token: each piece, empty for a special token, and its log probability. */
@@ -81,7 +81,7 @@ export class Lexicon {
     return [...tokens];
   }
 
-  /** The tokens, in any case, that spell a beginning of `text`, or all of it and up to `spare` more letters. */
+  /** The tokens that spell a beginning of `text`, or all of it and up to `spare` more letters. */
   spelling(text: string, spare: number): number[] {
     const index = (this.#byStart ??= this.#index());
     const tokens: number[] = [];
@@ -97,10 +97,9 @@ export class Lexicon {
   #index(): Map<string, [string, number][]> {
     const index = new Map<string, [string, number][]>();
     for (const [piece, token] of this.#ids) {
-      const lower = piece.toLowerCase();
-      const list = index.get(lower.slice(0, 3)) ?? [];
-      list.push([lower, token]);
-      index.set(lower.slice(0, 3), list);
+      const list = index.get(piece.slice(0, 3)) ?? [];
+      list.push([piece, token]);
+      index.set(piece.slice(0, 3), list);
     }
     return index;
   }

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { Reusable } from './reuse.js';
 
-const reuse = (text: string, pair) => new Reusable([pair], { from: 'en', to: 'de' }).find(text);
+const reuse = (text: string, pair: { source: string; target: string }) =>
+  new Reusable([pair], { from: 'en', to: 'de' }).find(text);
 
 test.each([
   ['  Open it.\n', 'Open  it.', ' Öffne  es! ', '  Öffne  es!\n'],

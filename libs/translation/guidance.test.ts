@@ -25,6 +25,11 @@ describe('with t5-small', () => {
   test.each([
     ['Delete the old records.', term('record', 'enregistrement'), /les anciens enregistrements/],
     ['The outbreak began in March.', term('outbreak', 'flambée'), /^La flambée a .* mars\.$/],
+    [
+      'Prevent a COVID-19 infection at work.',
+      term('covid-19 infection', 'infection par covid-19'),
+      /infection par COVID-19/,
+    ],
     ['Open the tray now.', term('tray', 'zorblax'), /zorblax/],
     ['Check the pump twice.', term('pump', 'cœur'), /cœur/],
     ['Open Blue Garden to start.', term('Blue Garden', 'Blue Garden', 'keep'), /Blue Garden/],

@@ -71,7 +71,7 @@ export class Searches {
       ...(template ? [new MatchSteering(template)] : []),
     ];
     const offered = tokenizer.lexicons.target.cognates(query.input);
-    const request = { ...this.options, source, offered, steering: combine(steerings) };
+    const request = { ...this.options, caller: this, source, offered, steering: combine(steerings) };
     let best = await searcher.search(request);
     let text = best.ended ? await decodeWithCapitals(tokenizer, best.tokens) : undefined;
     const hasLooped = !best.ended || loops(query.input, text ?? '');

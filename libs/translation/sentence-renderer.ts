@@ -13,7 +13,8 @@ import { shortfall, withClosingMark, withClosingQuote, withoutEntities } from '.
 import { type Masked, unmask } from '../text/stand-ins.js';
 import { hasEmptiedPair } from '../text/word-tags.js';
 import { sourceCopy } from './model-copy.js';
-import { type Goal, toPhrase } from './phrase-steering.js';
+import type { Goal } from './phrase-steering.js';
+import { toPhrase } from './phrase.js';
 import { inPieces } from './piecewise.js';
 import { precedentCopy, type PrecedentCopy } from './precedent-copy.js';
 import type { Precedent } from './recall.js';
@@ -213,14 +214,14 @@ function isHinted({ source }: Wanted, { hinted }: Try): boolean {
 
 function standInGoals({ slots }: Masked): Goal[] {
   return slots.map(({ standIn }) => ({
-    phrases: [toPhrase(standIn, ({ length }) => length)],
+    phrases: [toPhrase(standIn)],
     times: 1,
     sources: [standIn],
   }));
 }
 
 function avoiding(number: string): Goal {
-  return { phrases: [toPhrase(number, ({ length }) => length)], times: 0, sources: [] };
+  return { phrases: [toPhrase(number)], times: 0, sources: [] };
 }
 
 /** The text before or inside a case of an ICU message, which goes on after it. */

@@ -4,7 +4,8 @@ import { foldScript, foldTypography, spells } from '../text/folding.js';
 import { type Edit, MARKS, type Passage, spanAt } from '../text/passage.js';
 import { isTag } from '../text/word-tags.js';
 import { findWords } from '../text/words.js';
-import { type Goal, toPhrase } from './phrase-steering.js';
+import type { Goal } from './phrase-steering.js';
+import { toPhrase } from './phrase.js';
 
 /** A term of the source that has a target to write. */
 export interface Wanted extends TermMatch {
@@ -40,7 +41,7 @@ export class Terminology {
         ? {
             ...match,
             source: first.source,
-            target: first.target,
+            target: withAcronyms(first.target, text.slice(match.start, match.end)),
             allowed: allowed.map(({ target }) => target),
           }
         : [];
@@ -65,7 +66,7 @@ export class Terminology {
         };
       const isAlone = this.wanted.length === 1 && !/[\p{L}\p{N}]/u.test(skeleton.replace(written, ''));
       const isListedForm = term.terms.some(({ source }) => source.toLowerCase() === written.toLowerCase());
-      return (isAlone && isListedForm) || !spells(writes, foldTypography(term.target, writes))
+      return (isAlone && isListedForm) || !spells(writes, foldScript(term.target).replaceAll(/[\s‘’]/g, ''))
         ? this.pin(term)
         : [];
     });
@@ -76,7 +77,9 @@ export class Terminology {
     const goals = new Map<string, Goal>();
     for (const { terms, target, start, end } of this.wanted) {
       const shown = foldTypography(foldScript(this.source.skeleton.slice(start, end)), this.tokenizer.reads);
-      const preferred = terms.flatMap((term) => (term.status === 'preferred' ? term.target : []));
+      const preferred = terms.flatMap((term) =>
+        term.status === 'preferred' ? withAcronyms(term.target, shown) : [],
+      );
       const goal = goals.get(target) ?? {
         phrases: [...new Set([target, ...preferred])].map(phrase),
         times: 0,
@@ -85,7 +88,8 @@ export class Terminology {
       goals.set(target, { ...goal, times: goal.times + 1, sources: [...goal.sources, shown] });
     }
     const avoided = this.#forbidden.map((target) => ({ phrases: [phrase(target)], times: 0, sources: [] }));
-    return [...goals.values(), ...avoided].filter(({ phrases }) => phrases.every(({ length }) => length > 0));
+    // Where a wanted phrase begins as a forbidden one does, the later goal has the last word.
+    return [...avoided, ...goals.values()].filter(({ phrases }) => phrases.every(({ length }) => length > 0));
   }
 
   /** The terms that a translation lacks, and whether it has a forbidden one. */
@@ -128,4 +132,12 @@ export class Terminology {
       ? target.replace(/^./u, (first) => first.toUpperCase())
       : target;
   }
+}
+
+/** A glossary in lower case has `covid` for what a text spells `COVID`, on both sides. */
+function withAcronyms(target: string, source: string): string {
+  const acronyms = new Set(source.match(/\p{Lu}{2,}/gu));
+  return target.replaceAll(/\p{L}+/gu, (word) =>
+    acronyms.has(word.toUpperCase()) ? word.toUpperCase() : word,
+  );
 }

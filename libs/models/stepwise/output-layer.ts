@@ -83,8 +83,16 @@ export class OutputLayer {
   }
 }
 
+/** Four sums, since one would wait for each addition. */
 function dot(weights: Float32Array, rows: Float32Array, offset: number): number {
-  let sum = 0;
-  for (let at = 0; at < weights.length; at++) sum += weights[at]! * rows[offset + at]!;
-  return sum;
+  let [a, b, c, d] = [0, 0, 0, 0];
+  let at = 0;
+  for (let row = offset; at + 4 <= weights.length; at += 4, row += 4) {
+    a += weights[at]! * rows[row]!;
+    b += weights[at + 1]! * rows[row + 1]!;
+    c += weights[at + 2]! * rows[row + 2]!;
+    d += weights[at + 3]! * rows[row + 3]!;
+  }
+  for (; at < weights.length; at++) a += weights[at]! * rows[offset + at]!;
+  return a + b + c + d;
 }
