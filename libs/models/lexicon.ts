@@ -1,6 +1,8 @@
 /** About one token in 8,000. */
 const FUNCTIONAL_SCORE = -9;
 const SHORTEST_COGNATE = 4;
+const LONGEST_ENDING = 3;
+const LONGEST_PIECE = 16;
 
 /** A vocabulary's pieces as text, for steering a search by spelling. A word's first piece starts with a space. */
 export class Lexicon {
@@ -81,17 +83,37 @@ export class Lexicon {
     return [...tokens];
   }
 
-  /** The tokens that spell a beginning of `text`, or all of it and up to `spare` more letters. */
-  spelling(text: string, spare: number): number[] {
-    const index = (this.#byStart ??= this.#index());
-    const tokens: number[] = [];
-    for (let length = 1; length <= Math.min(3, text.length); length++) {
-      for (const [piece, token] of index.get(text.slice(0, length)) ?? []) {
-        if (text.startsWith(piece) || (piece.startsWith(text) && piece.length <= text.length + spare))
-          tokens.push(token);
+  /**
+   * The token that `text` would be cut into first, and those that spell all of it but for another ending. Smaller
+   * pieces are left out: a model has never seen a word spelled with them, and goes astray after one.
+   */
+  spelling(text: string): number[] {
+    const stem = text.slice(0, Math.max(3, text.length - LONGEST_ENDING));
+    const forms = (this.#byStart ??= this.#index()).get(text.slice(0, 3)) ?? [];
+    const inflected = forms.filter(
+      ([piece]) => piece.startsWith(stem) && Math.abs(piece.length - text.length) <= LONGEST_ENDING,
+    );
+    const first = this.#firstToken(text);
+    const least = first === undefined ? 0 : this.piece(first).length;
+    return [
+      ...(first === undefined ? [] : [first]),
+      ...inflected.flatMap(([piece, token]) => (piece.length >= least ? token : [])),
+    ];
+  }
+
+  /** Of the likeliest way to cut a text into pieces. */
+  #firstToken(text: string): number | undefined {
+    const best = new Float64Array(text.length + 1).fill(-Infinity).fill(0, text.length); // for the text from here on
+    let first: number | undefined;
+    for (let start = text.length - 1; start >= 0; start--) {
+      for (let end = start + 1; end <= Math.min(text.length, start + LONGEST_PIECE); end++) {
+        const token = this.#ids.get(text.slice(start, end));
+        if (token === undefined || this.scores[token]! + best[end]! <= best[start]!) continue;
+        best[start] = this.scores[token]! + best[end]!;
+        if (start === 0) first = token;
       }
     }
-    return tokens;
+    return first;
   }
 
   #index(): Map<string, [string, number][]> {

@@ -32,19 +32,18 @@ interface Place extends Spelling {
 /** Nats for starting a phrase, for going on with one that the model began, and with one that a boost began. */
 const START = 7;
 const GOING_ON = 3;
-const COMMITTED = 20;
+const COMMITTED = 30;
 const AVOIDING = -10;
 /** The shares of the attention on a term's source between which its boost fades in. */
 const [LEAST_FOCUS, FULL_FOCUS] = [0.4, 0.7];
 /** The model looks at a noun while it writes its article, which a full boost would push out. */
-const BEFORE_ARTICLE = 0.3;
+const BEFORE_ARTICLE = 0.1;
 /** Inside a word there is no article to push out. */
 const INSIDE_WORD = 2;
 /** So many letters of a phrase leave no doubt which it is. */
 const TELLING_LETTERS = 5;
 /** Letters credited to every token, since many words can only begin with a piece of one letter. */
 const HEAD_START = 3;
-const LONGEST_ENDING = 3;
 
 /** Boosts every token that spells more of a wanted phrase, in any inflected form, until it has been written. */
 export class PhraseSteering implements Steering {
@@ -151,7 +150,7 @@ export class PhraseSteering implements Steering {
   }
 
   #tokensAfter(place: Place): number[] {
-    const tokens = sequels(place).flatMap((text) => this.aim.lexicon.spelling(text, LONGEST_ENDING));
+    const tokens = sequels(place).flatMap((text) => this.aim.lexicon.spelling(text));
     return [...new Set(tokens)].filter((token) => this.#spell(place, token));
   }
 

@@ -76,13 +76,13 @@ export function sequels(spelling: Spelling): string[] {
   const { stem, ending } = phrase[part]!;
   const listed = stem + ending;
   const isListed = listed.slice(1).toLowerCase().startsWith(written.slice(1));
-  const rests = isListed ? [stem, listed].map((form) => form.slice(written.length)).filter(Boolean) : [];
+  const rests = isListed && written.length < listed.length ? [listed.slice(written.length)] : [];
   if (part === 0 && written.length <= 1)
     return [...rests, ...rests.map((rest) => rest.replace(/\p{L}/u, (first) => first.toUpperCase()))];
   const next = endsWord(spelling) ? phrase[part + 1] : undefined;
   if (!next) return rests;
   // A model has its own habits with apostrophes.
-  return [...rests, ...(/^['’]/.test(next.stem) ? ["'", '’'] : [next.stem, next.stem + next.ending])];
+  return [...rests, ...(/^['’]/.test(next.stem) ? ["'", '’'] : [next.stem + next.ending])];
 }
 
 function endsWord({ phrase, part, written }: Spelling): boolean {

@@ -3,6 +3,7 @@ import type { Tokenizer } from '../models/tokenizer.js';
 import type { Glossary } from '../terms/glossary.js';
 import { plainCase } from '../text/capitals.js';
 import { middleGap } from '../text/clauses.js';
+import { elide } from '../text/elision.js';
 import { raiseInitial } from '../text/folding.js';
 import { compareLiterals } from '../text/literal-check.js';
 import { hasOrdinaryWords } from '../text/literals.js';
@@ -63,7 +64,8 @@ export class SentenceRenderer {
 
   async render(sentence: Passage, precedent?: Precedent): Promise<Rendering> {
     const { isShouted, shouts } = plainCase(sentence.skeleton, this.tokenizer.lexicons.source.isCommon);
-    const names = shouts.length > 0 ? this.#terms(sentence).settled() : [];
+    const terms = this.#terms(sentence);
+    const names = shouts.length > 0 ? terms.settled() : [];
     const marked = markShouts(
       sentence,
       shouts.filter((range) => !overlaps(range, names)),
@@ -72,7 +74,9 @@ export class SentenceRenderer {
       extent: isCase(sentence) ? 'fragment' : 'sentence',
       precedent,
     });
-    return { ...rendering, passage: restoreShouts(rendering.passage, sentence, isShouted) };
+    const language = primaryLanguage(this.tokenizer.languages.to);
+    const passage = terms.matches.length > 0 ? elide(rendering.passage, language) : rendering.passage;
+    return { ...rendering, passage: restoreShouts(passage, sentence, isShouted) };
   }
 
   #terms(passage: Passage): Terminology {
