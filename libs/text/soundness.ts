@@ -20,7 +20,7 @@ export function shortfall(source: string, translation: string): number {
 
 /** Whether a translation repeats itself, or runs on, where its source does not. */
 export function loops(source: string, translation: string): boolean {
-  if (weight(translation) > 3 * weight(source) + 40) return true;
+  if (weight(translation) > 2.5 * weight(source) + 20) return true;
   return translation.length > source.length && REPETITION.test(translation) && !REPETITION.test(source);
 }
 

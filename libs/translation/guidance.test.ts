@@ -30,6 +30,7 @@ describe('with t5-small', () => {
       term('covid-19 infection', 'infection par covid-19'),
       /infection par COVID-19/,
     ],
+    ['Wear PPE.', term('PPE', 'équipement de protection individuelle homologué'), /protection individuelle/],
     ['Open the tray now.', term('tray', 'zorblax'), /zorblax/],
     ['Check the pump twice.', term('pump', 'cœur'), /cœur/],
     ['Open Blue Garden to start.', term('Blue Garden', 'Blue Garden', 'keep'), /Blue Garden/],

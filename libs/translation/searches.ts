@@ -72,9 +72,12 @@ export class Searches {
     ];
     const offered = tokenizer.lexicons.target.cognates(query.input);
     const request = { ...this.options, caller: this, source, offered, steering: combine(steerings) };
+    // A term's target may be far longer than its source, as when it spells out an acronym.
+    const stems = query.goals.flatMap(({ phrases }) => phrases.flat().map(({ stem }) => stem));
+    const expected = query.input + stems.join('');
     let best = await searcher.search(request);
     let text = best.ended ? await decodeWithCapitals(tokenizer, best.tokens) : undefined;
-    const hasLooped = !best.ended || loops(query.input, text ?? '');
+    const hasLooped = !best.ended || loops(expected, text ?? '');
     if (hasLooped || text === undefined) {
       const banned = [tokenizer.unknownToken];
       best = await searcher.search({
@@ -84,7 +87,7 @@ export class Searches {
       });
       [text] = best.ended ? await tokenizer.decode([best.tokens]) : [];
     }
-    if (!text || loops(query.input, text)) return 'unusable';
+    if (!text || loops(expected, text)) return 'unusable';
     const tokens = best.tokens.length + 1;
     return {
       text,

@@ -8,6 +8,7 @@ import { raiseInitial } from '../text/folding.js';
 import { compareLiterals } from '../text/literal-check.js';
 import { hasOrdinaryWords } from '../text/literals.js';
 import { matchWords } from '../text/matching.js';
+import { localise, notationOf, NUMBER } from '../text/numbers.js';
 import { cut, edit, overlaps, type Passage, peel } from '../text/passage.js';
 import { markShouts, restoreShouts } from '../text/shouts.js';
 import { shortfall, withClosingMark, withClosingQuote, withoutEntities } from '../text/soundness.js';
@@ -93,8 +94,8 @@ export class SentenceRenderer {
     const settled = terms.settled();
     if (settled.length > 0) return this.#passage(edit(core, settled), attempt);
     if (!hasOrdinaryWords(core.skeleton) && terms.wanted.length === 0) {
-      const isUnreadable = attempt.extent === 'sentence' && core.spans.some((span) => span.isWords);
-      return isUnreadable ? kept(core, WARNINGS.unreadable) : verbatim(core);
+      if (attempt.extent === 'fragment') return verbatim(this.#localised(core));
+      return core.spans.some((span) => span.isWords) ? kept(core, WARNINGS.unreadable) : verbatim(core);
     }
 
     const draft = await this.#draft(core, terms, attempt);
@@ -134,6 +135,15 @@ export class SentenceRenderer {
       rendering: { passage, logProbability, tokens, warnings: [], ...(match && { match }) },
       lack: Math.max(output.overlooked, shortfall(masked.text, output.text)),
       precedent,
+    };
+  }
+
+  /** A number that no model sees must still read right in its sentence. */
+  #localised({ skeleton, spans }: Passage): Passage {
+    const { from, to } = this.tokenizer.languages;
+    return {
+      skeleton: skeleton.replaceAll(NUMBER, (number) => localise(number, notationOf(from), notationOf(to))),
+      spans,
     };
   }
 

@@ -59,14 +59,17 @@ describe('a failing model', () => {
     expect((await one('Stop it.')).text).toBe('STOP IT.');
   });
 
-  test.each([undefined, ''])('that gives %j leaves the source, with a warning', async (output) => {
-    const { one } = scripted((text) => (text.startsWith('Odd') ? output : shout(text)));
-    expect(await one('Odd {a}. Fine.')).toEqual({
-      text: 'Odd {a}. FINE.',
-      confidence: 0,
-      warnings: [WARNINGS.untranslated],
-    });
-  });
+  test.each([undefined, '', 'and other federal and provincial bodies too'])(
+    'that gives %j leaves the source, with a warning',
+    async (output) => {
+      const { one } = scripted((text) => (text.startsWith('Odd') ? output : shout(text)));
+      expect(await one('Odd {a}. Fine.')).toEqual({
+        text: 'Odd {a}. FINE.',
+        confidence: 0,
+        warnings: [WARNINGS.untranslated],
+      });
+    },
+  );
 
   test('that drops a stand-in is given the text round it', async () => {
     const { one } = scripted((text) => shout(text.replace('X2', '')));
@@ -90,6 +93,11 @@ describe('what must be copied', () => {
     const { one, seen } = scripted((input) => input.replace(from, to));
     expect(await one(text)).toMatchObject({ text, warnings: [] });
     expect(seen.at(-1)).toContain('X1');
+  });
+
+  test('takes the local separators where the model never sees it', async () => {
+    const { one } = scripted((input) => input.replace('X1', ''));
+    expect((await one('Send {a} 30,000 {b} now.')).text).toBe('Send {a} 30.000 {b} now.');
   });
 
   test('may take its local form', async () => {
