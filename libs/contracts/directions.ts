@@ -10,7 +10,7 @@ export const domainNameSchema = z
   );
 
 /** Stored in one spelling, so that `de_at`, `de-AT` and `ger-AT` name the same direction. */
-export const languageSchema = z.string().transform(canonical);
+const languageSchema = z.string().transform(canonical);
 
 /** Target languages as a list, or as text with commas between them; or `all`. */
 export const targetsSchema = z

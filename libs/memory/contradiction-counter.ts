@@ -3,7 +3,7 @@ import type { Pair } from '../foundation/pairs.js';
 import type { Term } from '../foundation/terms.js';
 import type { Glossary } from '../terms/glossary.js';
 import { withoutTags } from '../text/inline-codes.js';
-import { protect } from '../text/protection.js';
+import { protectCodes } from '../text/protection.js';
 
 type Tally = Omit<Contradiction, 'source' | 'example'> & { example?: Pair };
 
@@ -18,7 +18,7 @@ export class ContradictionCounter {
   add({ source, target }: Pair): void {
     this.#checkedPairs++;
     // A term inside a placeholder, a link or code is never translated, so it is no use of the term.
-    const prose = protect(withoutTags(source), () => true).skeleton;
+    const prose = protectCodes(withoutTags(source)).skeleton;
     const matches = new Map(this.glossary.find(prose).map((match) => [match.terms[0]!, match]));
     for (const [first, match] of matches) {
       const tally = this.#tallies.get(first) ?? { terms: match.terms, pairs: 0, contradicting: 0 };

@@ -4,7 +4,7 @@ import { hashKey, hashText } from './hashing.js';
 import { findExact, NearSearch } from './shard-search.js';
 import { isCorrection, type Shard } from './shard.js';
 
-export const NEAR_MATCHES = 3;
+const NEAR_MATCHES = 3;
 
 export interface Found {
   /** Of the whole text. */

@@ -14,7 +14,7 @@ import { MemoryFiles, type Catalogue } from './memory-files.js';
 /** Of all directions together; enough for about four million pairs. */
 const MAX_CACHED_BYTES = 512 * 2 ** 20;
 /** Up to this many of the latest positions are indexed afresh on each load, so a correction rewrites no shard. */
-export const MAX_UNSTORED_POSITIONS = 500;
+const MAX_UNSTORED_POSITIONS = 500;
 const PAGE_POSITIONS = 500;
 
 interface Loaded {

@@ -1,4 +1,4 @@
-import { type Passage, partners, type Range, type Span, spanAt } from './passage.js';
+import { MARKS, type Passage, partners, type Range, type Span, spanAt } from './passage.js';
 
 /** Letters with tags among them. A short prefix with a hyphen counts as part of the word. */
 const TAGGED_WORD = /(?<![\p{L}\p{M}])(?:\p{Ll}{1,3}-|[\p{L}\p{M}]+)(?:\uFFFC+[\p{L}\p{M}]+)+/gu;
@@ -15,7 +15,7 @@ export function liftTagsFromWords(passage: Passage): Passage {
   const partner = partners(spans);
   let [counted, passed] = [0, 0];
   const lifted = skeleton.replaceAll(TAGGED_WORD, (word: string, offset: number) => {
-    passed += skeleton.slice(counted, offset).match(/[\uFFFB\uFFFC]/g)?.length ?? 0;
+    passed += skeleton.slice(counted, offset).match(MARKS)?.length ?? 0;
     counted = offset;
     const letters = word.replaceAll('\uFFFC', '');
     const inside = spans.slice(passed, passed + word.length - letters.length);

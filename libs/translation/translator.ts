@@ -25,7 +25,6 @@ const DEFAULT_BEAM = 4;
 /** The one path from text to translated text. */
 export class Translator {
   readonly #languages: Languages;
-  readonly #noTerms: Glossary;
 
   constructor(
     private readonly tokenizer: Tokenizer,
@@ -33,7 +32,6 @@ export class Translator {
   ) {
     const { from, to } = tokenizer.languages;
     this.#languages = { from: primaryLanguage(from), to: primaryLanguage(to) };
-    this.#noTerms = new Glossary([], this.#languages);
   }
 
   /** One translation for each text, in order. */
@@ -60,7 +58,7 @@ export class Translator {
   }
 
   async #segment(text: string, guide: Guide | null | undefined, searches: Searches): Promise<Rendering> {
-    const glossary = guide?.terms.length ? new Glossary(guide.terms, this.#languages) : this.#noTerms;
+    const glossary = new Glossary(guide?.terms ?? [], this.#languages);
     const recall = guide?.matches.length ? new Recall(text, guide.matches, this.#languages) : undefined;
     const whole = this.#reused(text, recall?.whole(), glossary);
     if (whole) return whole;
