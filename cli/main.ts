@@ -13,6 +13,11 @@ import { registerGlossary } from './commands/glossary.js';
 import { registerImport } from './commands/import.js';
 import { registerModels } from './commands/models.js';
 import { registerScore } from './commands/score.js';
+import { registerSelect } from './commands/select.js';
+import { registerOrders } from './commands/orders.js';
+import { registerReport } from './commands/report.js';
+import { registerStudy } from './commands/study.js';
+import { registerDomains } from './commands/domains.js';
 import { registerTasks } from './commands/tasks.js';
 import { registerTrain } from './commands/train.js';
 import { registerTranslate } from './commands/translate.js';
@@ -26,7 +31,12 @@ const COMMANDS = [
   registerAdapt,
   registerTranslate,
   registerImport,
+  registerSelect,
+  registerOrders,
   registerTrain,
+  registerReport,
+  registerStudy,
+  registerDomains,
   registerExport,
   registerCorpora,
   registerGlossary,

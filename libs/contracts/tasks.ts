@@ -3,7 +3,7 @@ import type { Progress } from '../foundation/progress.js';
 import { domainNameSchema } from './directions.js';
 import type { Fault } from './faults.js';
 
-export type TaskKind = 'import' | 'train' | 'evaluate';
+export type TaskKind = 'import' | 'shortlist' | 'embed' | 'select' | 'train' | 'evaluate' | 'study';
 export type TaskState = 'queued' | 'running' | 'interrupted' | 'succeeded' | 'failed' | 'cancelled';
 
 export interface TaskView {

@@ -16,6 +16,12 @@ import { TermRepository } from './term-repository.js';
 import { TrainingRepository } from './training-repository.js';
 import { TranslationRepository } from './translation-repository.js';
 import { VersionRepository } from './version-repository.js';
+import { OrderRepository } from './order-repository.js';
+import { DeliveryRepository } from './delivery-repository.js';
+import { StudyRepository } from './study-repository.js';
+import { VectorRepository } from './vector-repository.js';
+import { DomainRepository } from './domain-repository.js';
+import { SpendingRepository } from './spending-repository.js';
 import { WithholdingRepository } from './withholding-repository.js';
 
 /** The repositories, bound to the pool, to one connection or to one transaction. */
@@ -35,6 +41,12 @@ export class Store {
   readonly translations: TranslationRepository;
   readonly versions: VersionRepository;
   readonly withholding: WithholdingRepository;
+  readonly orders: OrderRepository;
+  readonly deliveries: DeliveryRepository;
+  readonly studies: StudyRepository;
+  readonly vectors: VectorRepository;
+  readonly domains: DomainRepository;
+  readonly spending: SpendingRepository;
   readonly #database: Database;
 
   constructor(database: Database) {
@@ -53,6 +65,12 @@ export class Store {
     this.trainings = new TrainingRepository(database, this.directions, this.tasks);
     this.translations = new TranslationRepository(database);
     this.versions = new VersionRepository(database);
+    this.orders = new OrderRepository(database);
+    this.deliveries = new DeliveryRepository(database);
+    this.studies = new StudyRepository(database);
+    this.vectors = new VectorRepository(database);
+    this.domains = new DomainRepository(database);
+    this.spending = new SpendingRepository(database);
     this.withholding = new WithholdingRepository(database);
   }
 

@@ -4,6 +4,10 @@ import type { EventName } from '../contracts/events.js';
 import type { Role, SegmentSet } from '../contracts/roles.js';
 import type { TaskKind, TaskState } from '../contracts/tasks.js';
 import type { TermStatus } from '../foundation/terms.js';
+import type { DomainTables } from './domain-tables.js';
+import type { OrderTables } from './order-tables.js';
+import type { StudyTables } from './study-tables.js';
+import type { VectorTables } from './vector-tables.js';
 import type { ErasureTables } from './erasure-tables.js';
 
 /** What a segment is used for. A `withheld` one is too like a held-out segment to be trained on or ordered. */
@@ -13,7 +17,7 @@ export type Split = SegmentSet | 'withheld';
 type Json = string;
 type Time = string;
 
-export interface Tables extends ErasureTables {
+export interface Tables extends ErasureTables, DomainTables, OrderTables, StudyTables, VectorTables {
   store_format: { version: number };
   domains: { id: string; name: string; created_at: Time };
   directions: {
@@ -135,11 +139,13 @@ export interface Tables extends ErasureTables {
   ledger: {
     id: string;
     direction_id: string;
-    kind: 'compute';
-    activity: TaskKind;
+    kind: 'compute' | 'words';
+    activity: TaskKind | 'translation' | 'post-editing';
+    /** For words, the id of their order. */
     operation_id: string;
+    /** For words, it counts the order's deliveries. */
     attempt: number;
-    /** Seconds of wall time. */
+    /** Seconds of wall time, or words. */
     quantity: number;
     micros: number;
     created_at: Time;

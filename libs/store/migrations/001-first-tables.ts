@@ -1,5 +1,9 @@
 import type { ColumnDefinitionBuilder } from 'kysely';
 import type { Database } from '../tables.js';
+import { createDomainSettings } from './001-domain-settings.js';
+import { createOrders } from './001-orders.js';
+import { createStudies } from './001-studies.js';
+import { createVectors } from './001-vectors.js';
 import { createErasures } from './001-erasures.js';
 
 type Column = ColumnDefinitionBuilder;
@@ -14,6 +18,10 @@ export async function firstTables(database: Database): Promise<void> {
   await createVersions(database);
   await createWork(database);
   await createErasures(database);
+  await createDomainSettings(database);
+  await createOrders(database);
+  await createStudies(database);
+  await createVectors(database);
 }
 
 async function createDirections({ schema }: Database): Promise<void> {

@@ -1,0 +1,3 @@
+import type { Database } from '../tables.js';
+
+export async function createVectors(_database: Database): Promise<void> {}

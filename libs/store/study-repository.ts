@@ -1,0 +1,5 @@
+import type { Database } from './tables.js';
+
+export class StudyRepository {
+  constructor(private readonly database: Database) {}
+}

@@ -1,0 +1,5 @@
+import type { Database } from './tables.js';
+
+export class VectorRepository {
+  constructor(private readonly database: Database) {}
+}
