@@ -86,5 +86,10 @@ export interface Compute {
   scorePairs(job: ScoringJob, supervision?: Supervision): Promise<(PairScore | null)[]>;
   /** When aborted, settles only after the checkpoint is written. */
   train(job: TrainingJob, supervision?: Supervision): Promise<TrainingOutcome>;
+  /** For many small trainings side by side: a lane for each core that memory allows. The caller closes them. */
+  openLanes(): Lane[];
   close(): Promise<void>;
 }
+
+/** One narrow worker, which keeps its model loaded between jobs, trainings included. Give it one job at a time. */
+export type Lane = Pick<Compute, 'translate' | 'train' | 'close'>;

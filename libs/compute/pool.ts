@@ -5,6 +5,7 @@ import { Child } from './child.js';
 import { deal } from './dealing.js';
 import type {
   Compute,
+  Lane,
   PairScore,
   ScoringJob,
   TrainingJob,
@@ -100,6 +101,12 @@ export class ComputePool implements Compute {
     }
   }
 
+  openLanes(): Lane[] {
+    // The lanes take every core, and the memory of these workers.
+    this.#retireWorkers();
+    return Array.from({ length: this.#maxWorkers }, () => this.#openLane());
+  }
+
   /** Aborts all jobs; a training writes its checkpoint first. */
   async close(): Promise<void> {
     this.#isClosed = true;
@@ -157,12 +164,33 @@ export class ComputePool implements Compute {
 
   /** The worker in this place, started anew if it has crashed or ended. */
   #worker(place: number, threads: number): Child {
-    if (this.#workers.some((worker) => (worker.threads ?? threads) !== threads)) {
-      for (const worker of this.#workers) worker.retire();
-      this.#workers = [];
-    }
+    if (this.#workers.some((worker) => (worker.threads ?? threads) !== threads)) this.#retireWorkers();
     const worker = this.#workers[place];
     return worker?.isOpen ? worker : (this.#workers[place] = this.#spawn());
+  }
+
+  #retireWorkers(): void {
+    for (const worker of this.#workers) worker.retire();
+    this.#workers = [];
+  }
+
+  #openLane(): Lane {
+    const threads = this.#narrowThreads;
+    let child = this.#spawn();
+    let isClosed = false;
+    const worker = (): Child => {
+      if (isClosed) throw new Error('The lane is closed.');
+      return child.isOpen ? child : (child = this.#spawn());
+    };
+    return {
+      translate: async (job, supervision = {}) =>
+        worker().run({ kind: 'translate', job, threads }, supervision),
+      train: async (job, supervision = {}) => worker().run({ kind: 'train', job, threads }, supervision),
+      close: () => {
+        isClosed = true;
+        return child.stop();
+      },
+    };
   }
 
   #takeUnusedWorker(): Child | undefined {

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type {
   Compute,
+  Lane,
   PairScore,
   ScoringJob,
   TrainingJob,
@@ -83,6 +84,10 @@ export class FakeCompute implements Compute {
       skipped: {},
       pipelineRevision: PIPELINE_REVISION,
     };
+  }
+
+  openLanes(): Lane[] {
+    return Array.from({ length: this.cores }, () => this);
   }
 
   async close(): Promise<void> {}
