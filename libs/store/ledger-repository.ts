@@ -12,6 +12,14 @@ export interface ComputeEntry {
   microsPerHour: number;
 }
 
+export interface WordsEntry {
+  directionId: string;
+  orderId: string;
+  activity: 'translation' | 'post-editing';
+  words: number;
+  micros: number;
+}
+
 /** Append only: nothing here updates or deletes. */
 export class LedgerRepository {
   constructor(private readonly database: Database) {}
@@ -31,6 +39,41 @@ export class LedgerRepository {
         created_at: now(),
       })
       .execute();
+  }
+
+  /** One delivery of an order. Call it in the transaction that has locked the direction and marks the rows delivered. */
+  async bookWords({ directionId, orderId, activity, words, micros }: WordsEntry): Promise<void> {
+    const { earlier } = await this.database
+      .selectFrom('ledger')
+      .select(({ fn }) => fn.countAll().as('earlier'))
+      .where((row) => row.and({ operation_id: orderId, activity }))
+      .executeTakeFirstOrThrow();
+    await this.database
+      .insertInto('ledger')
+      .values({
+        id: newId(),
+        direction_id: directionId,
+        kind: 'words',
+        activity,
+        operation_id: orderId,
+        attempt: Number(earlier) + 1,
+        quantity: words,
+        micros,
+        created_at: now(),
+      })
+      .execute();
+  }
+
+  /** All that is booked to the directions of a domain: words and compute, or only one `kind`. */
+  async spentMicros(domainId: string, kind?: 'words' | 'compute'): Promise<number> {
+    const { micros } = await this.database
+      .selectFrom('ledger')
+      .innerJoin('directions', 'directions.id', 'ledger.direction_id')
+      .select(({ fn }) => fn.sum<number | string | null>('ledger.micros').as('micros'))
+      .where('directions.domain_id', '=', domainId)
+      .$if(kind !== undefined, (query) => query.where('ledger.kind', '=', kind!))
+      .executeTakeFirstOrThrow();
+    return Number(micros ?? 0);
   }
 
   /** Every attempt to train or score this version, whether it finished or not. */
