@@ -1,12 +1,11 @@
 import type { Gate, GateCheck, Measurements, Verdict } from '../../libs/contracts/versions.js';
+import { SETTLING_ERRORS } from '../../libs/scoring/detectable-gain.js';
 
 const SIGNIFICANCE = 0.05;
 /** chrF points that a version may lose on general text. */
 const GENERAL_MARGIN = 1;
 /** The least chrF against the base model's own translations of general text. */
 const DRIFT_FLOOR = 75;
-/** Standard errors by which a true gain must exceed zero to pass four times in five: z(0.95) + z(0.80). */
-const SETTLING_ERRORS = 1.645 + 0.842;
 /** Standard errors across a 95% interval. */
 const INTERVAL_ERRORS = 2 * 1.96;
 
