@@ -3,7 +3,7 @@ import { errorMessage, InputError } from '../../foundation/errors.js';
 import { attuneVersion } from '../../foundation/installation.js';
 import { isCommit } from './cache.js';
 import { isChecksum } from './checksum.js';
-import { CONFIG_FILE, MODEL_FILES } from './runnable.js';
+import { CONFIG_FILE, type ModelKind } from './kinds.js';
 
 const DEFAULT_ENDPOINT = 'https://huggingface.co';
 const DEFAULT_STALL_SECONDS = 30;
@@ -26,10 +26,10 @@ export interface RemoteFile extends FileAddress {
 export class HubUnreachable extends Error {
   readonly reason: string;
 
-  constructor(origin: string, reason: string) {
+  constructor(origin: string, reason: string, { option }: ModelKind) {
     super(
       `Cannot reach ${origin} (${reason}). Check the network and run the command again, ` +
-        'set HF_ENDPOINT to a mirror, or give --model a folder.',
+        `set HF_ENDPOINT to a mirror, or give ${option} a folder.`,
     );
     this.reason = reason;
   }
@@ -44,15 +44,17 @@ export class HubClient {
   readonly #endpoint = endpointSetting();
   readonly #token = process.env.HF_TOKEN?.trim();
   readonly #agent: Dispatcher;
+  readonly #kind: ModelKind;
   readonly #signal: AbortSignal | undefined;
 
-  constructor(signal?: AbortSignal) {
+  constructor(kind: ModelKind, signal?: AbortSignal) {
     const seconds = Number(process.env.HF_HUB_DOWNLOAD_TIMEOUT);
     const stall = Math.ceil(
       1000 * (seconds > 0 ? Math.min(seconds, MAX_STALL_SECONDS) : DEFAULT_STALL_SECONDS),
     );
     this.stallMilliseconds = stall;
     this.#agent = new EnvHttpProxyAgent({ headersTimeout: stall, bodyTimeout: stall });
+    this.#kind = kind;
     this.#signal = signal;
   }
 
@@ -67,7 +69,7 @@ export class HubClient {
     if (!isCommit(commit) || !isChecksum(checksum) || !Number.isSafeInteger(size) || size < 0) {
       throw new Error(
         `${this.#endpoint.origin} does not answer as a model hub does: it gave no commit, checksum or size for ` +
-          `${file.name}. Check HF_ENDPOINT and your proxy, or give --model a folder.`,
+          `${file.name}. Check HF_ENDPOINT and your proxy, or give ${this.#kind.option} a folder.`,
       );
     }
     if (isCommit(file.revision) && commit !== file.revision) {
@@ -144,6 +146,7 @@ export class HubClient {
     return new HubUnreachable(
       url.origin,
       errorMessage(cause instanceof AggregateError ? cause.errors[0] : cause),
+      this.#kind,
     );
   }
 
@@ -160,13 +163,13 @@ export class HubClient {
     if (code === 'GatedRepo' || status === 403) {
       return new InputError(
         `${hub} refuses access to ${id}. Check the spelling. If the model is gated, accept its terms there and set HF_TOKEN to a ` +
-          'token that may read it. Or give --model a folder or another model.',
+          `token that may read it. Or give ${this.#kind.option} a folder or another model.`,
       );
     }
     if (code === 'EntryNotFound' || (status === 404 && name !== CONFIG_FILE)) {
       return new InputError(
-        `${id} has no ${name} at ${hub}, and Attune needs ${MODEL_FILES.join(', ')}. ` +
-          'Give --model another model, or a folder that has them.',
+        `${id} has no ${name} at ${hub}, and Attune needs ${this.#kind.files.join(', ')}. ` +
+          `Give ${this.#kind.option} another model, or a folder that has them.`,
       );
     }
     // The hub answers 401 for a model that does not exist, so as not to reveal private ones.

@@ -7,8 +7,9 @@ import type { Supervision } from '../../foundation/progress.js';
 import type { CachedRepository } from './cache.js';
 import { matchesChecksum } from './checksum.js';
 import { HubClient, HubUnreachable, type RemoteFile } from './client.js';
+import { CONFIG_FILE, type ModelKind } from './kinds.js';
 import { claimPartial, releasePartial } from './partial-blob.js';
-import { checkFamily, CONFIG_FILE, MODEL_FILES } from './runnable.js';
+import { checkRunnable } from './runnable.js';
 
 /** Tries in a row that may bring no new byte. */
 const MAX_FRUITLESS_TRIES = 3;
@@ -17,25 +18,27 @@ const PROGRESS_STEP_BYTES = 1 << 18;
 
 /** Brings a revision's files into the cache, and gives its commit. */
 export async function downloadModel(
+  kind: ModelKind,
   repository: CachedRepository,
   revision: string,
   supervision: Supervision,
 ): Promise<string> {
   const { id } = repository;
-  const client = new HubClient(supervision.signal);
+  const client = new HubClient(kind, supervision.signal);
   const add = async (file: RemoteFile) => {
     await new BlobDownload(client, file, supervision).saveAs(repository.blobPath(file.checksum));
     await repository.addToSnapshot(file.revision, file.name, file.checksum);
+    await checkRunnable(kind, { id, directory: repository.snapshotPath(file.revision) }, [file.name]);
   };
   try {
     const config = await client.describe({ id, revision, name: CONFIG_FILE });
     const commit = config.revision;
     await add(config);
-    await checkFamily(id, repository.snapshotPath(commit));
     // Asking by commit keeps the files together if the branch moves; asking for all first finds a missing one early.
-    const others = MODEL_FILES.filter((name) => name !== CONFIG_FILE);
+    const others = kind.files.filter((name) => name !== CONFIG_FILE);
     const files = await Promise.all(others.map((name) => client.describe({ id, revision: commit, name })));
-    for (const file of files) await add(file);
+    const isChecked = ({ name }: RemoteFile) => Number(name in kind.checks);
+    for (const file of files.sort((a, b) => isChecked(b) - isChecked(a))) await add(file);
     await repository.recordCommit(revision, commit);
     return commit;
   } catch (error) {

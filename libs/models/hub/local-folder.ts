@@ -7,30 +7,40 @@ import type { Supervision } from '../../foundation/progress.js';
 import type { ModelFiles } from '../model-files.js';
 import { assetsDirectory } from './cache.js';
 import { digestFile } from './checksum.js';
-import { checkFamily, CONFIG_FILE, missingFiles, MODEL_FILES } from './runnable.js';
+import type { ModelKind } from './kinds.js';
+import { checkRunnable, missingFiles } from './runnable.js';
 
 export async function isFolder(path: string): Promise<boolean> {
   return (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
 }
 
-export async function openFolder(directory: string, supervision: Supervision): Promise<ModelFiles> {
-  const missing = await missingFiles(directory);
-  if (!missing.includes(CONFIG_FILE)) await checkFamily(directory, directory);
+export async function openFolder(
+  kind: ModelKind,
+  directory: string,
+  supervision: Supervision,
+): Promise<ModelFiles> {
+  const missing = await missingFiles(kind, directory);
+  const present = kind.files.filter((name) => !missing.includes(name));
+  await checkRunnable(kind, { id: directory, directory }, present);
   if (missing.length > 0) {
     throw new InputError(
       `In the folder ${directory}, these are missing or empty: ${missing.join(', ')}. A model folder holds ` +
-        `${MODEL_FILES.join(', ')}, as save_pretrained writes them for a model and its tokenizer.`,
+        `${kind.files.join(', ')}, as ${kind.writer}.`,
     );
   }
-  return { id: directory, revision: await folderRevision(directory, supervision), directory };
+  return { id: directory, revision: await folderRevision(kind, directory, supervision), directory };
 }
 
 /**
  * A digest of the files' contents, so that a restored or copied folder keeps its revision.
  * It is remembered for as long as the file system says that no file was touched.
  */
-async function folderRevision(directory: string, { signal }: Supervision): Promise<string> {
-  const paths = MODEL_FILES.map((name) => join(directory, name));
+async function folderRevision(
+  { files }: ModelKind,
+  directory: string,
+  { signal }: Supervision,
+): Promise<string> {
+  const paths = files.map((name) => join(directory, name));
   const states = await Promise.all(paths.map((path) => stat(path, { bigint: true })));
   const stamp = states
     .map(({ ino, size, mtimeNs, ctimeNs }) => [ino, size, mtimeNs, ctimeNs].join(':'))

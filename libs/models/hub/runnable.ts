@@ -1,12 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { errorCode, errorMessage, InputError } from '../../foundation/errors.js';
-
-export const CONFIG_FILE = 'config.json';
-export const MODEL_FILES = [CONFIG_FILE, 'tokenizer.json', 'model.safetensors'] as const;
-
-/** The second is the name in older configurations. */
-const ARCHITECTURES = ['T5ForConditionalGeneration', 'T5WithLMHeadModel'];
+import type { ModelKind } from './kinds.js';
 
 /** Undefined for a missing file, a link to one, or a folder. */
 export async function fileSize(path: string): Promise<number | undefined> {
@@ -19,27 +14,29 @@ export async function fileSize(path: string): Promise<number | undefined> {
   }
 }
 
-export async function missingFiles(directory: string): Promise<string[]> {
-  const sizes = await Promise.all(MODEL_FILES.map((name) => fileSize(join(directory, name))));
-  return MODEL_FILES.filter((_, index) => !sizes[index]);
+export async function missingFiles({ files }: ModelKind, directory: string): Promise<string[]> {
+  const sizes = await Promise.all(files.map((name) => fileSize(join(directory, name))));
+  return files.filter((_, index) => !sizes[index]);
 }
 
-/** Needs the configuration only, so that a model is refused before its weights are downloaded. */
-export async function checkFamily(id: string, directory: string): Promise<void> {
-  const path = join(directory, CONFIG_FILE);
-  let config: { model_type?: unknown; architectures?: unknown } | null;
+/** Refuses a model that Attune cannot run, going by those of the kind's small files that `names` holds. */
+export async function checkRunnable(
+  kind: ModelKind,
+  { id, directory }: { id: string; directory: string },
+  names = kind.files,
+): Promise<void> {
+  for (const [name, check] of Object.entries(kind.checks)) {
+    if (names.includes(name)) check(id, await readSettings(join(directory, name)));
+  }
+}
+
+/** The contents of one of a model's JSON files. */
+export async function readSettings(path: string): Promise<unknown> {
   try {
-    config = JSON.parse(new TextDecoder().decode(await readFile(path))) as typeof config;
+    return JSON.parse(new TextDecoder().decode(await readFile(path)));
   } catch (error) {
     throw new InputError(
       `Cannot read ${path} (${errorMessage(error)}). Replace it with the model's own file.`,
     );
   }
-  const type = config?.model_type;
-  const architecture: unknown = Array.isArray(config?.architectures) ? config.architectures[0] : undefined;
-  if (type === 't5' && (typeof architecture !== 'string' || ARCHITECTURES.includes(architecture))) return;
-  throw new InputError(
-    `${id} is a model of type ${JSON.stringify((type === 't5' ? architecture : type) ?? 'unknown')}, and Attune runs ` +
-      'encoder-decoder models of the T5 family. Give --model one of those, such as google-t5/t5-small.',
-  );
 }
