@@ -38,3 +38,23 @@ export const domainSettingsSchema = z.strictObject({
 });
 
 export type DomainSettings = z.infer<typeof domainSettingsSchema>;
+
+/** What the user set. A hosted engine that is null is a default one, taken off the list. */
+export interface OwnSettings extends Partial<Omit<DomainSettings, 'prices'>> {
+  prices?: Partial<Omit<Prices, 'hosted'>> & {
+    hosted?: Record<string, Partial<Prices['hosted'][string]> | null>;
+  };
+}
+
+export function resolveSettings(own: OwnSettings): DomainSettings {
+  const listed = new Map(Object.entries(pricesSchema.parse({}).hosted));
+  const hosted = new Map<string, object>(listed);
+  for (const [name, engine] of Object.entries(own.prices?.hosted ?? {})) {
+    if (engine) hosted.set(name, { ...listed.get(name), ...engine });
+    else hosted.delete(name);
+  }
+  return domainSettingsSchema.parse({
+    ...own,
+    prices: { ...own.prices, hosted: Object.fromEntries(hosted) },
+  });
+}

@@ -13,6 +13,7 @@ export interface BaseModel {
 export interface Direction extends Languages {
   id: string;
   domain: string;
+  domainId: string;
   /** Null until a model that has the direction is named. Data can be imported and exported before that. */
   model: BaseModel | null;
   /** Rises with every change to the terms or the memory. */
@@ -188,6 +189,7 @@ function toDirection(row: Tables['directions'] & { name: string }): Direction {
   return {
     id: row.id,
     domain: row.name,
+    domainId: row.domain_id,
     from: row.source_language,
     to: row.target_language,
     model: row.model_id === null ? null : { id: row.model_id, revision: row.model_revision! },

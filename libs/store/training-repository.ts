@@ -82,6 +82,38 @@ export class TrainingRepository {
 
   async close(id: string, state: 'finished' | 'cancelled'): Promise<void> {
     await this.database.updateTable('trainings').set({ state }).where('id', '=', id).execute();
+    await this.database.deleteFrom('automatic_rounds').where('training_id', '=', id).execute();
+  }
+
+  /** Makes an open training an automatic round, for the process `holder` to see through. */
+  async holdRound(id: string, holder: string): Promise<void> {
+    await this.database
+      .insertInto('automatic_rounds')
+      .values({ training_id: id, holder })
+      .onConflict((conflict) => conflict.column('training_id').doUpdateSet({ holder }))
+      .execute();
+  }
+
+  /** The ids of open automatic rounds. */
+  async rounds(filter: Partial<Tables['automatic_rounds']>): Promise<string[]> {
+    const query = this.database.selectFrom('automatic_rounds').select('training_id');
+    return (await query.where((row) => row.and(filter)).execute()).map((row) => row.training_id);
+  }
+
+  /** The pairs to train on that came after `position` and after the newest version, live or not. */
+  async countNewPairs(directionId: string, position = 0): Promise<number> {
+    const { learned } = await this.database
+      .selectFrom('versions')
+      .select(({ fn }) => fn.max<number | null>('last_position').as('learned'))
+      .where('direction_id', '=', directionId)
+      .executeTakeFirstOrThrow();
+    const { pairs } = await this.database
+      .selectFrom('segments')
+      .select(({ fn }) => fn.countAll().as('pairs'))
+      .where((row) => row.and({ direction_id: directionId, split: 'pairs' }))
+      .where('position', '>', Math.max(learned ?? 0, position))
+      .executeTakeFirstOrThrow();
+    return Number(pairs);
   }
 }
 

@@ -9,8 +9,8 @@ import { sourceHash } from '../../libs/store/hashes.js';
 import type { Store } from '../../libs/store/store.js';
 import type { Training } from '../../libs/store/training-repository.js';
 import type { Selection } from './erasures-selection.js';
-import { planTraining } from './training-plan.js';
-import { cancelTraining, queueTraining } from './training-queue.js';
+import { planTraining } from '../../libs/platform/training-plan.js';
+import { cancelTraining, queueTraining } from '../../libs/platform/training-queue.js';
 
 /** Of the pairs that are left, where an erasure has taken a whole held-out set away. */
 const REFILLS = {

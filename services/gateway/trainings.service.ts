@@ -7,8 +7,8 @@ import { Operations } from '../../libs/platform/operations.js';
 import { directionView, type Direction } from '../../libs/store/direction-repository.js';
 import { Store } from '../../libs/store/store.js';
 import type { Training, TrainingPlan } from '../../libs/store/training-repository.js';
-import { isSameWork, planTraining } from './training-plan.js';
-import { cancelTraining, queueTraining } from './training-queue.js';
+import { isSameWork, planTraining } from '../../libs/platform/training-plan.js';
+import { cancelTraining, queueTraining } from '../../libs/platform/training-queue.js';
 
 const REPLACED =
   'The training was replaced by one on other data or with another recipe, or stopped because text was forgotten.';

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { checkTrainable } from '../../libs/contracts/trainable.js';
-import type { Direction } from '../../libs/store/direction-repository.js';
-import type { Store } from '../../libs/store/store.js';
-import type { TrainingPlan } from '../../libs/store/training-repository.js';
-import { PIPELINE_REVISION } from '../../libs/text/revision.js';
-import { recipeSchema, type Recipe } from '../../libs/training/recipe.js';
+import { checkTrainable } from '../contracts/trainable.js';
+import type { Direction } from '../store/direction-repository.js';
+import type { Store } from '../store/store.js';
+import type { TrainingPlan } from '../store/training-repository.js';
+import { PIPELINE_REVISION } from '../text/revision.js';
+import { recipeSchema, type Recipe } from '../training/recipe.js';
 
 /** Decides whether there is anything new to train, and whether to go on from version `start` or from the base. */
 export async function planTraining(

@@ -1,7 +1,7 @@
-import type { Direction } from '../../libs/store/direction-repository.js';
-import { TEST_SPLITS } from '../../libs/store/segment-repository.js';
-import type { Store } from '../../libs/store/store.js';
-import type { TrainingPlan } from '../../libs/store/training-repository.js';
+import type { Direction } from '../store/direction-repository.js';
+import { TEST_SPLITS } from '../store/segment-repository.js';
+import type { Store } from '../store/store.js';
+import type { TrainingPlan } from '../store/training-repository.js';
 
 /** Returns the training's id. */
 export async function queueTraining(
