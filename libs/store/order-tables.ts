@@ -7,6 +7,10 @@ export interface OrderTables {
     /** JSON; null until its rows are picked. */
     result: string | null;
     state: 'picking' | 'open' | 'complete' | 'cancelled';
+    /** While it is being picked: the process that waits for it, if any does. */
+    holder: string | null;
+    /** Of the texts that its shards measure. */
+    needs_digest: string | null;
     created_at: string;
   };
   order_rows: {

@@ -6,6 +6,7 @@ import { onTestFinished } from 'vitest';
 import { startEmbedded, type Embedded } from '../../app/embedded.js';
 import { ApiClient } from '../../cli/api-client.js';
 import type { ImportBody, ImportFile, ImportResult } from '../../libs/contracts/corpora.js';
+import type { OrderBody, OrderResult, OrderView } from '../../libs/contracts/orders.js';
 import type { ExportRole, Role } from '../../libs/contracts/roles.js';
 import type { TaskView } from '../../libs/contracts/tasks.js';
 import type { TranslateResponse } from '../../libs/contracts/translations.js';
@@ -42,7 +43,7 @@ export class TestApp {
     const compute = new FakeCompute();
     const embedded = await startEmbedded({
       settings: new Settings(home, environment),
-      services: ['gateway', 'ingestion', 'trainer', 'evaluator', 'translator'],
+      services: ['gateway', 'ingestion', 'embedding', 'selection', 'trainer', 'evaluator', 'translator'],
       compute,
       models: madeUpModels(scratchFolder()),
     });
@@ -83,6 +84,19 @@ export class TestApp {
 
   train(request: object = {}): Promise<TrainingResult> {
     return this.api.operate('/v1/trainings', { domain: 'pumps', ...request });
+  }
+
+  select(request: Partial<OrderBody>): Promise<OrderResult> {
+    return this.api.operate('/v1/orders', { domain: 'pumps', ...request });
+  }
+
+  orders(): Promise<OrderView[]> {
+    return this.api.get('/v1/orders');
+  }
+
+  /** In the format that the ending of `name` gives. */
+  async orderFile(id: string, name: string, query: object = {}): Promise<Buffer> {
+    return buffer((await this.api.download(`/v1/orders/${id}/file`, { name, ...query })).body);
   }
 
   async export(role: ExportRole, domain = 'pumps'): Promise<Pair[]> {
