@@ -29,6 +29,11 @@ export class ApiClient {
     return (await json((await this.#request({ method: 'POST', url: path, payload })).body)) as Result;
   }
 
+  /** A client that goes on after Ctrl-C, to undo what the interrupted command began. */
+  uninterrupted(): ApiClient {
+    return new ApiClient(this.send);
+  }
+
   async upload(content: Readable): Promise<Upload> {
     const { body } = await this.#request({
       method: 'POST',
@@ -43,9 +48,14 @@ export class ApiClient {
     return this.#request({ method: 'GET', url: withQuery(path, query) });
   }
 
-  /** Starts an import or a training, and reports its progress until it ends. */
+  /** Starts an operation, such as an import or a training, and reports its progress until it ends. */
   async operate<Result>(path: string, payload: object): Promise<Result> {
-    let operation = await this.post<Operation<Result>>(path, payload);
+    return this.resultOf(path, await this.post<Operation<Result>>(path, payload));
+  }
+
+  /** Reports the progress of an operation that `path` has started, until it ends. */
+  async resultOf<Result>(path: string, started: Operation<Result>): Promise<Result> {
+    let operation = started;
     while (operation.state === 'running') {
       if (operation.progress) this.supervision.onProgress?.(operation.progress);
       await sleep(POLL_MS, undefined, { signal: this.supervision.signal });

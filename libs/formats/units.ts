@@ -55,6 +55,8 @@ export interface Row {
   note?: string;
   /** Of the target, in a glossary. */
   status?: TermStatus;
+  /** For a writer: the target is a machine's, and waits to be post-edited. */
+  isDraft?: boolean;
 }
 
 /** A row, and where it was found. */

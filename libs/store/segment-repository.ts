@@ -7,12 +7,19 @@ import type { Database, Split } from './tables.js';
 
 export const TEST_SPLITS: readonly Split[] = ['test', 'general-test'];
 export const HELD_OUT_SPLITS: readonly Split[] = [...TEST_SPLITS, 'validation'];
+export const TRANSLATED_SPLITS: readonly Split[] = ['pairs', ...HELD_OUT_SPLITS];
 
 /** Where two of the memory's pairs match alike, the higher rank wins. */
 export const MEMORY_RANK = { none: 0, imported: 1, correction: 2 } as const;
 
 export interface Segment extends Pair {
   position: number;
+}
+
+export interface HashedSource {
+  position: number;
+  source: string;
+  hash: string;
 }
 
 export class SegmentRepository {
@@ -124,6 +131,42 @@ export class SegmentRepository {
     const segments = [];
     for await (const page of this.pages(directionId, split, lastPosition)) segments.push(...page);
     return segments;
+  }
+
+  /** Sources alone, with the hash that their near-copies share. In the order of import, a page at a time. */
+  sources(directionId: string, split: Split): AsyncIterable<HashedSource[]> {
+    return inPages((after, limit) =>
+      this.of(directionId)
+        .select(['position', 'source', 'source_hash as hash'])
+        .where('split', '=', split)
+        .where('position', '>', after)
+        .orderBy('position')
+        .limit(limit)
+        .execute(),
+    );
+  }
+
+  async count(directionId: string, splits: readonly Split[]): Promise<number> {
+    const query = this.of(directionId).select(({ fn }) => fn.countAll().as('count'));
+    return Number((await query.where('split', 'in', splits).executeTakeFirstOrThrow()).count);
+  }
+
+  /** Whether each is still in the pool as it was, with no near-copy among the pairs or held out. */
+  async areUntranslated(directionId: string, rows: readonly Omit<Segment, 'target'>[]): Promise<boolean> {
+    for (const chunk of inChunks(rows)) {
+      const alike = await this.of(directionId)
+        .select(['position', 'split'])
+        .where(
+          'source_hash',
+          'in',
+          chunk.map(({ source }) => sourceHash(source)),
+        )
+        .execute();
+      const inPool = new Set(alike.filter(({ split }) => split === 'pool').map(({ position }) => position));
+      if (alike.some(({ split }) => TRANSLATED_SPLITS.includes(split))) return false;
+      if (!chunk.every(({ position }) => inPool.has(position))) return false;
+    }
+    return true;
   }
 
   /** At most `limit` segments in the order of their hashes: as good as random, and the same every time. */

@@ -41,6 +41,7 @@ function entryOf(row: Row, context: string | undefined): string {
     const hasOwnCodes = row.target !== '' && row.sourceCodes;
     lines.unshift(formatExtras({ ...row, targetCodes: row.targetCodes ?? (hasOwnCodes ? {} : undefined) }));
   }
+  if (row.isDraft) lines.push('#, fuzzy');
   if (context !== undefined) lines.push(formatField('msgctxt', context));
   lines.push(formatField('msgid', row.source), formatField('msgstr', row.target));
   return `\n${lines.join('\n')}\n`;

@@ -22,12 +22,17 @@ export const writeCsv: Writer = (rows, options) => delimitedOf(tableOf(rows, opt
 export async function* delimitedOf(table: Table, delimiter: ',' | '\t'): AsyncIterable<string> {
   yield '\uFEFF';
   for await (const records of table)
-    yield records.map((cells) => `${cells.map(csvCell).join(delimiter)}\r\n`).join('');
+    yield records
+      .map((cells) => `${cells.map((text) => cellOf(text, delimiter)).join(delimiter)}\r\n`)
+      .join('');
 }
 
-function csvCell(text: string): string {
+/** CSV quotes whatever a reader might take for the delimiter. TSV is also cut at tabs by scripts that know no quotes. */
+const NEEDS_QUOTES = { ',': /[",;|\t\r\n]|^ | $/, '\t': /["\t\r\n]/ };
+
+function cellOf(text: string, delimiter: ',' | '\t'): string {
   const cell = guard(text);
-  return /[",;|\t\r\n]|^ | $/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell;
+  return NEEDS_QUOTES[delimiter].test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell;
 }
 
 /** A cell cannot hold inline codes, so they are left out. */

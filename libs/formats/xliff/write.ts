@@ -7,6 +7,7 @@ import { type InlineStyle, writeInline } from '../xml/inline-write.js';
 import { DATE_PROPERTY, STATUS_PROPERTY } from './read.js';
 
 const DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n';
+const DRAFT_STATE = 'state="needs-review-translation" state-qualifier="mt-suggestion"';
 
 export const XLIFF1_STYLE: InlineStyle = {
   code({ kind, id, native, partnerNative }) {
@@ -76,7 +77,7 @@ function transUnit(row: Row, idFor: IdMaker): string {
   );
   return element(3, `trans-unit${identity(row, idFor, 'resname')} xml:space="preserve"`, [
     `<source>${source}</source>`,
-    target && `<target state="translated">${target}</target>`,
+    target && `<target ${row.isDraft ? DRAFT_STATE : 'state="translated"'}>${target}</target>`,
     contexts.length > 0 && `<context-group purpose="information">${contexts.join('')}</context-group>`,
     row.note && `<note>${escapeSpelt(row.note)}</note>`,
   ]);
@@ -102,7 +103,7 @@ function unit(row: Row, idFor: IdMaker): string {
     metas.length > 0 && `<mda:metadata><mda:metaGroup>${metas.join('')}</mda:metaGroup></mda:metadata>`,
     row.note && `<notes><note>${escapeSpelt(row.note)}</note></notes>`,
     data.length > 0 && `<originalData>${data.join('')}</originalData>`,
-    target ? '<segment state="translated">' : '<segment>',
+    target ? `<segment state="${row.isDraft ? 'initial' : 'translated'}">` : '<segment>',
     `  <source>${source}</source>`,
     target && `  <target>${target}</target>`,
     '</segment>',
