@@ -42,3 +42,9 @@ export interface Picked {
   /** Why it is worth buying, in words for the user. */
   reason: string;
 }
+
+/** A strategy that has chosen what to measure, and waits for the results. */
+export interface Plan {
+  needs: Needs;
+  pick(signals: Required<Signals>): Picked[];
+}

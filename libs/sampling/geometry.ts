@@ -1,0 +1,29 @@
+import type { Vectors } from '../embedding/vectors.js';
+
+/** Views, not copies. */
+export function rowsOf({ width, data }: Vectors): Float32Array[] {
+  return Array.from({ length: data.length / width }, (_, row) =>
+    data.subarray(row * width, (row + 1) * width),
+  );
+}
+
+export function dot(a: Float32Array, b: Float32Array): number {
+  let sum = 0;
+  for (let at = 0; at < a.length; at++) sum += a[at]! * b[at]!;
+  return sum;
+}
+
+/** Of length 1; undefined for the zero vector, which stands for a text that the encoder knows nothing of. */
+export function unit(vector: Float32Array): Float32Array | undefined {
+  const length = Math.sqrt(dot(vector, vector));
+  return length > 0 ? vector.map((value) => value / length) : undefined;
+}
+
+/** Of at least one vector. */
+export function mean(vectors: readonly Float32Array[]): Float32Array {
+  const sum = new Float64Array(vectors[0]!.length);
+  for (const vector of vectors) for (let at = 0; at < sum.length; at++) sum[at]! += vector[at]!;
+  const result = new Float32Array(sum.length);
+  for (let at = 0; at < sum.length; at++) result[at] = sum[at]! / vectors.length;
+  return result;
+}
