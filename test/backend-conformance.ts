@@ -13,6 +13,8 @@ const host = (rows: Rows): HostTensor => ({
   data: Float32Array.from(rows.flat()),
   shape: [rows.length, rows[0]!.length],
 });
+const vector = (ops: Operations, values: number[]) =>
+  ops.constant({ data: Float32Array.from(values), shape: [values.length] });
 const total = (values: number[]) => values.reduce((sum, value) => sum + value, 0);
 const transposed = (rows: Rows) => rows[0]!.map((_, column) => rows.map((row) => row[column]!));
 const product = (a: Rows, b: Rows) =>
@@ -70,9 +72,27 @@ const FLOAT_CASES: Case[] = [
   ],
   [
     'rmsNorm',
-    (ops, x) => ops.rmsNorm(x, ops.constant({ data: Float32Array.from(b[0]!), shape: [48] }), 0.01),
+    (ops, x) => ops.rmsNorm(x, vector(ops, b[0]!), 0.01),
     a.map((row) =>
       row.map((x, at) => (x * b[0]![at]!) / Math.sqrt(total(row.map((y) => y * y)) / 48 + 0.01)),
+    ),
+  ],
+  [
+    'layerNorm',
+    (ops, x) => ops.layerNorm(x, vector(ops, b[0]!), vector(ops, b[1]!), 0.01),
+    a.map((row) => {
+      const centred = row.map((x) => x - total(row) / 48);
+      const spread = Math.sqrt(total(centred.map((x) => x * x)) / 48 + 0.01);
+      return centred.map((x, at) => (x / spread) * b[0]![at]! + b[1]![at]!);
+    }),
+  ],
+  [
+    'gelu',
+    (ops, x) => ops.gelu(x, vector(ops, b[0]!)),
+    a.map((row) =>
+      row
+        .map((x, at) => x + b[0]![at]!)
+        .map((x) => (x / 2) * (1 + Math.tanh(Math.sqrt(2 / Math.PI) * (x + 0.044715 * x ** 3)))),
     ),
   ],
   ['reshape', (ops, x) => ops.reshape(x, [-1, 24]), a.flatMap((row) => [row.slice(0, 24), row.slice(24)])],

@@ -1,3 +1,5 @@
+import type { EmbeddingJob } from '../embedding/encoder.js';
+import type { Vectors } from '../embedding/vectors.js';
 import type { Languages, Pair } from '../foundation/pairs.js';
 import type { Supervision } from '../foundation/progress.js';
 import type { Term } from '../foundation/terms.js';
@@ -84,6 +86,8 @@ export interface Compute {
   translate(job: TranslationJob, supervision?: Supervision): Promise<Translation[]>;
   /** One score for each pair, in order; null where the model cannot read one of its sides. */
   scorePairs(job: ScoringJob, supervision?: Supervision): Promise<(PairScore | null)[]>;
+  /** One row for each text, in order. With no texts the width is 0. */
+  embed(job: EmbeddingJob, supervision?: Supervision): Promise<Vectors>;
   /** When aborted, settles only after the checkpoint is written. */
   train(job: TrainingJob, supervision?: Supervision): Promise<TrainingOutcome>;
   /** For many small trainings side by side: a lane for each core that memory allows. The caller closes them. */

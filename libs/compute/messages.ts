@@ -1,3 +1,5 @@
+import type { EmbeddingJob } from '../embedding/encoder.js';
+import type { Vectors } from '../embedding/vectors.js';
 import type { Progress } from '../foundation/progress.js';
 import type {
   PairScore,
@@ -12,12 +14,14 @@ import type {
 export type Work = { threads: number } & (
   | { kind: 'translate'; job: TranslationJob }
   | { kind: 'score'; job: ScoringJob }
+  | { kind: 'embed'; job: EmbeddingJob }
   | { kind: 'train'; job: TrainingJob }
 );
 
 export interface Results {
   translate: Translation[];
   score: (PairScore | null)[];
+  embed: Vectors;
   train: TrainingOutcome;
 }
 

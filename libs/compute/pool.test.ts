@@ -11,7 +11,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { InputError } from '../foundation/errors.js';
 import { installedPath } from '../foundation/installation.js';
 import type { Progress } from '../foundation/progress.js';
-import { resolveModel } from '../models/hub/resolve.js';
+import { resolveModel, resolveSentenceModel } from '../models/hub/resolve.js';
 import { recipeSchema } from '../training/recipe.js';
 import { deal } from './dealing.js';
 import type { TrainingJob } from './jobs.js';
@@ -155,6 +155,31 @@ describe('training', () => {
     await expect(training).rejects.toBe('enough');
     expect([existsSync(job.checkpointPath), existsSync(job.outputPath)]).toEqual([true, false]);
   });
+});
+
+test('embedding gives the same rows from one worker and from many', async () => {
+  const pool = openPool();
+  const model = await resolveSentenceModel(installedPath('test/fixtures/bert/model'));
+  const embed = (texts: string[]) => pool.embed({ ...base, encoder: { kind: 'bert', model }, texts });
+  const dealt = await embed(sources.slice(0, 100));
+  expect(await workers()).toHaveLength(2);
+  const { width, data } = await embed(sources.slice(90, 100));
+  expect(width).toBe(16);
+  expect(dealt.data.slice(90 * width)).toEqual(data);
+});
+
+test('a lane keeps its worker between trainings, and replaces one that was killed', async () => {
+  const [lane, other] = openPool().openLanes();
+  await other!.close();
+  await expect(other!.translate(small)).rejects.toThrow('closed');
+  const [pids, job] = [await workers(), await trainingJob(1)];
+  await lane!.train({ ...job, pairs: job.pairs.slice(0, 2), validation: job.validation.slice(0, 1) });
+  expect([existsSync(job.outputPath), await workers()]).toEqual([true, pids]);
+
+  const doomed = lane!.translate(small);
+  process.kill(pids[0]!, 'SIGKILL');
+  await expect(doomed).rejects.toThrow('SIGKILL');
+  expect((await lane!.translate({ ...small, adapterPath: job.outputPath }))[0]!.text).toContain('train');
 });
 
 describe('the parent', () => {

@@ -1,4 +1,6 @@
 import { availableParallelism, totalmem } from 'node:os';
+import type { EmbeddingJob } from '../embedding/encoder.js';
+import type { Vectors } from '../embedding/vectors.js';
 import { InputError } from '../foundation/errors.js';
 import type { Progress, Supervision } from '../foundation/progress.js';
 import { Child } from './child.js';
@@ -86,6 +88,18 @@ export class ComputePool implements Compute {
       const pairs = indices.map((index) => job.pairs[index]!);
       return worker.run({ kind: 'score', job: { ...job, pairs }, threads }, share);
     });
+  }
+
+  async embed(job: EmbeddingJob, supervision: Supervision = {}): Promise<Vectors> {
+    const rows = await this.#run(job.texts, supervision, async (worker, threads, indices, share) => {
+      const texts = indices.map((index) => job.texts[index]!);
+      const { width, data } = await worker.run({ kind: 'embed', job: { ...job, texts }, threads }, share);
+      return texts.map((_, row) => data.subarray(row * width, (row + 1) * width));
+    });
+    const width = rows[0]?.length ?? 0;
+    const data = new Float32Array(rows.length * width);
+    for (const [row, vector] of rows.entries()) data.set(vector, row * width);
+    return { width, data };
   }
 
   /** Trainings take turns, since each uses every core. */

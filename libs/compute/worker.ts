@@ -51,6 +51,8 @@ function perform(engine: Engine, work: Work, supervision: Supervision): Promise<
       return engine.translate(work.job, supervision);
     case 'score':
       return engine.scorePairs(work.job, supervision);
+    case 'embed':
+      return engine.embed(work.job, supervision);
     case 'train':
       return engine.train(work.job, supervision);
   }

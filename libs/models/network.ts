@@ -30,7 +30,7 @@ export interface Memory {
   value: Tensor;
 }
 
-/** A network with no decoder, such as a sentence encoder, implements this much. Tensors are [token, width]. */
+/** The half of a network that reads the source. Tensors are [token, width]. */
 export interface Encoder extends Heads {
   /** Equal keys promise equal weights. */
   readonly key: string;

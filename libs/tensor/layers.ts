@@ -8,7 +8,7 @@ export interface Attention {
   queries: Grid;
   keys: Grid;
   /** [sentence, head, query, key], or broadcast to it: position bias, and a large negative number to mask. */
-  bias: Tensor;
+  bias?: Tensor;
   /** Sees the weights, [sentence, head, query, key]. */
   onWeights?: (weights: Tensor) => void;
 }
@@ -100,8 +100,9 @@ export class Layers {
       tape.record(spreadHeads(ops, rows, grid), [rows, tape.adding((dy) => collectHeads(ops, dy, grid))]);
     const [q, k, v] = [spread(query, queries), spread(key, keys), spread(value, keys)];
 
+    const products = ops.matmul(q, k, { transposeB: true }); // [sentence, head, query, key]
     const scores = tape.record(
-      ops.add(ops.matmul(q, k, { transposeB: true }), bias), // [sentence, head, query, key]
+      bias ? ops.add(products, bias) : products,
       [q, tape.adding((dy) => ops.matmul(dy, k))],
       [k, tape.adding((dy) => ops.matmul(dy, q, { transposeA: true }))],
     );

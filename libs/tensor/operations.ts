@@ -50,6 +50,8 @@ export interface Operations {
   subtract(a: Tensor, b: Tensor): Tensor;
   multiply(a: Tensor, b: Tensor): Tensor;
   relu(x: Tensor): Tensor;
+  /** The tanh form of GELU, of `x + bias`. */
+  gelu(x: Tensor, bias: Tensor): Tensor;
   /** 1 where a non-negative `x` is above zero, else 0. */
   step(x: Tensor): Tensor;
   sigmoid(x: Tensor): Tensor;
@@ -58,6 +60,7 @@ export interface Operations {
   sum(x: Tensor): Tensor;
   softmax(x: Tensor): Tensor;
   rmsNorm(x: Tensor, gain: Tensor, epsilon: number): Tensor;
+  layerNorm(x: Tensor, gain: Tensor, bias: Tensor, epsilon: number): Tensor;
 
   /** One size may be -1. */
   reshape(x: Tensor, shape: readonly number[]): Tensor;

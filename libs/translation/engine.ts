@@ -6,6 +6,9 @@ import type {
   Translation,
   TranslationJob,
 } from '../compute/jobs.js';
+import { Embedder } from '../embedding/embedder.js';
+import type { EmbeddingJob } from '../embedding/encoder.js';
+import type { Vectors } from '../embedding/vectors.js';
 import { DerivedCache } from '../foundation/derived-cache.js';
 import { InputError } from '../foundation/errors.js';
 import type { Languages } from '../foundation/pairs.js';
@@ -40,7 +43,7 @@ interface Version {
 /** Each holds an adapter, an output layer and attention caches. */
 const IDLE_VERSIONS_KEPT = 4;
 
-/** Translates, scores and trains in the calling process, loading models as jobs name them. */
+/** Translates, scores, embeds and trains in the calling process, loading models as jobs name them. */
 export class Engine {
   readonly #cache = new DerivedCache(assetsDirectory());
   readonly #backend: Backend;
@@ -50,6 +53,10 @@ export class Engine {
   readonly #scorers = new Map<string, Promise<PairScorer>>();
   /** Running jobs by version, from the least to the most recently used. */
   readonly #jobCounts = new Map<string, number>();
+  readonly #embedder = new Embedder(async (model) => {
+    const { BertEncoder } = await import('../embedding/bert.js');
+    return BertEncoder.open(this.#backend, model);
+  });
 
   constructor({ threads }: { threads: number }) {
     this.#backend = new OnnxBackend({ threads, precision: 'int8', cache: this.#cache });
@@ -73,6 +80,10 @@ export class Engine {
       return PairScorer.compile(model, tokenizer, vocabulary.common);
     });
     return scorer.score(job.pairs, supervision);
+  }
+
+  embed(job: EmbeddingJob, supervision: Supervision = {}): Promise<Vectors> {
+    return this.#embedder.embed(job, supervision);
   }
 
   async train(job: TrainingJob, supervision: Supervision = {}): Promise<TrainingOutcome> {
@@ -114,6 +125,7 @@ export class Engine {
   /** Call it when no job is running. */
   async close(): Promise<void> {
     await this.#evictIdleVersions(0);
+    await this.#embedder.close();
     for (const scorer of this.#scorers.values()) await (await scorer).release();
     this.#scorers.clear();
     for (const model of this.#models.values()) await model.close();

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { crc32 } from 'node:zlib';
 import type {
   Compute,
   Lane,
@@ -11,6 +12,8 @@ import type {
   Translation,
   TranslationJob,
 } from '../../libs/compute/jobs.js';
+import type { EmbeddingJob } from '../../libs/embedding/encoder.js';
+import type { Vectors } from '../../libs/embedding/vectors.js';
 import { writeFileAtomically } from '../../libs/foundation/atomic-file.js';
 import type { Pair } from '../../libs/foundation/pairs.js';
 import type { Supervision } from '../../libs/foundation/progress.js';
@@ -24,6 +27,8 @@ export interface Skill {
 }
 
 export const BASE_SKILL: Skill = { domain: 4, general: 6 };
+
+const VECTOR_WIDTH = 32;
 
 /** Distinct sentences of eight words, whose right translation is the same in capitals. */
 export function madeUpPairs(count: number, seed: number, firstWord = 'pump'): Pair[] {
@@ -41,11 +46,13 @@ export class FakeCompute implements Compute {
   readonly trainings: TrainingJob[] = [];
   readonly translations: TranslationJob[] = [];
   readonly scorings: ScoringJob[] = [];
+  readonly embeddings: EmbeddingJob[] = [];
   /** Of the next version to be trained. */
   skill: Skill = { domain: 6, general: 6 };
   /** Runs in the middle of each training, once its checkpoint is written. */
   midTraining: (signal: AbortSignal) => Promise<unknown> = async () => undefined;
   midTranslating: (job: TranslationJob, signal: AbortSignal) => Promise<unknown> = async () => undefined;
+  midEmbedding: (job: EmbeddingJob, signal: AbortSignal) => Promise<unknown> = async () => undefined;
 
   async translate(job: TranslationJob, { signal }: Supervision = {}): Promise<Translation[]> {
     await this.midTranslating(job, signal!);
@@ -66,6 +73,18 @@ export class FakeCompute implements Compute {
       const fits = target.includes(source.slice(source.lastIndexOf(' ') + 1).toUpperCase());
       return { mean: !isMadeUp || fits ? -1 : -6, tokens: 20 };
     });
+  }
+
+  /** Each word adds to a column that its hash picks, so texts that share words lie close. */
+  async embed(job: EmbeddingJob, { signal }: Supervision = {}): Promise<Vectors> {
+    await this.midEmbedding(job, signal!);
+    this.embeddings.push(job);
+    const data = new Float32Array(job.texts.length * VECTOR_WIDTH);
+    for (const [row, text] of job.texts.entries()) {
+      for (const word of text.toLowerCase().match(/\p{L}+/gu) ?? [])
+        data[row * VECTOR_WIDTH + (crc32(word) % VECTOR_WIDTH)]!++;
+    }
+    return { width: VECTOR_WIDTH, data };
   }
 
   async train(job: TrainingJob, { signal, onProgress }: Supervision = {}): Promise<TrainingOutcome> {

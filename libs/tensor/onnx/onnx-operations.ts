@@ -77,6 +77,10 @@ export class OnnxOperations implements Operations {
     return y;
   }
 
+  gelu(x: Tensor, bias: Tensor): Tensor {
+    return this.graph.node('com.microsoft:FastGelu', [x, bias]);
+  }
+
   step(x: Tensor): Tensor {
     return this.graph.node('Sign', [x]);
   }
@@ -100,6 +104,12 @@ export class OnnxOperations implements Operations {
   rmsNorm(x: Tensor, gain: Tensor, epsilon: number): Tensor {
     const attributes = { ...LAST_AXIS, epsilon: { float: epsilon } };
     return this.graph.node('SimplifiedLayerNormalization', [x, gain], attributes);
+  }
+
+  /** Not fused with the additions before it: SkipLayerNormalization takes five times as long as the three apart. */
+  layerNorm(x: Tensor, gain: Tensor, bias: Tensor, epsilon: number): Tensor {
+    const attributes = { ...LAST_AXIS, epsilon: { float: epsilon } };
+    return this.graph.node('LayerNormalization', [x, gain, bias], attributes);
   }
 
   reshape(x: Tensor, shape: readonly number[]): Tensor {
