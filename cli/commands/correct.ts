@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { CorrectionResult } from '../../libs/contracts/corrections.js';
+import { followAutomaticRound } from '../automatic-rounds.js';
 import {
   addDirectionOptions,
   addModelOption,
@@ -9,6 +10,7 @@ import {
 } from '../options.js';
 import { printNote, printResult } from '../output/print.js';
 import { printable } from '../output/printable.js';
+import { formatTrainingReport } from '../output/training-report.js';
 import { withSession } from '../session.js';
 
 export function registerCorrect(program: Command): void {
@@ -29,8 +31,11 @@ async function correct(options: DirectionOptions & { model?: string }, source: s
       target,
     }),
   );
-  printResult(options, result, describeCorrection);
   if (!options.json) for (const warning of result.warnings) printNote(`Warning: ${printable(warning)}`);
+  const trained = await followAutomaticRound(options, [result]);
+  printResult(options, { ...result, rounds: trained }, () =>
+    [describeCorrection(result), ...trained.map(formatTrainingReport)].join('\n\n'),
+  );
 }
 
 function describeCorrection({ domain, from, to, target, previous, trained }: CorrectionResult): string {
@@ -38,7 +43,7 @@ function describeCorrection({ domain, from, to, target, previous, trained }: Cor
     `${domain} (${from} to ${to}) now translates it as: ${printable(target)}`,
     ...(previous === null || previous === target ? [] : [`The memory had: ${printable(previous)}`]),
     trained
-      ? 'It is also a training pair for attune train.'
+      ? 'It is also a pair for the next training.'
       : 'It will not be trained on, as its source is too like a test or validation segment.',
   ].join('\n');
 }

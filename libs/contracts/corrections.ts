@@ -21,4 +21,6 @@ export interface CorrectionResult extends DirectionView, Pair {
   /** False where the source is a near-copy of a test or validation segment. It is served either way. */
   trained: boolean;
   warnings: string[];
+  /** The id of the training that is due, in a domain that trains by itself. */
+  round: string | null;
 }

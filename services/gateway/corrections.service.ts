@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { CorrectionRequest, CorrectionResult } from '../../libs/contracts/corrections.js';
 import type { Pair } from '../../libs/foundation/pairs.js';
 import { checkCorrection } from '../../libs/memory/correction-check.js';
+import { queueAutomaticRound } from '../../libs/platform/automatic-rounds.js';
 import { directionView } from '../../libs/store/direction-repository.js';
 import type { Store } from '../../libs/store/store.js';
 import { KnowledgeEdits } from './knowledge-edits.js';
@@ -19,6 +20,7 @@ export class CorrectionsService {
       ...pair,
       ...(await file(transaction, direction.id, pair)),
       warnings,
+      round: await queueAutomaticRound(transaction, direction),
     }));
   }
 }

@@ -2,6 +2,8 @@ import type { ErasureRequest } from '../../libs/contracts/erasures.js';
 import { MIN_TEST_PAIRS, MIN_TRAINING_PAIRS } from '../../libs/contracts/trainable.js';
 import { InputError } from '../../libs/foundation/errors.js';
 import { readShippedText } from '../../libs/platform/shipped-text.js';
+import { planTraining } from '../../libs/platform/training-plan.js';
+import { cancelTraining, queueTraining } from '../../libs/platform/training-queue.js';
 import { directionView, type Direction } from '../../libs/store/direction-repository.js';
 import type { DirectionRecord } from '../../libs/store/erasure-repository.js';
 import { Trail } from '../../libs/store/erasure-trail.js';
@@ -9,8 +11,6 @@ import { sourceHash } from '../../libs/store/hashes.js';
 import type { Store } from '../../libs/store/store.js';
 import type { Training } from '../../libs/store/training-repository.js';
 import type { Selection } from './erasures-selection.js';
-import { planTraining } from '../../libs/platform/training-plan.js';
-import { cancelTraining, queueTraining } from '../../libs/platform/training-queue.js';
 
 /** Of the pairs that are left, where an erasure has taken a whole held-out set away. */
 const REFILLS = {

@@ -1,14 +1,17 @@
 import { Injectable } from '@nestjs/common';
+import type { DirectionSelector } from '../../libs/contracts/directions.js';
 import type { Operation } from '../../libs/contracts/tasks.js';
 import type { TrainingRequest, TrainingResult } from '../../libs/contracts/versions.js';
 import { InputError } from '../../libs/foundation/errors.js';
+import { queueAutomaticRound } from '../../libs/platform/automatic-rounds.js';
 import { actualState } from '../../libs/platform/holder.js';
 import { Operations } from '../../libs/platform/operations.js';
-import { directionView, type Direction } from '../../libs/store/direction-repository.js';
-import { Store } from '../../libs/store/store.js';
-import type { Training, TrainingPlan } from '../../libs/store/training-repository.js';
 import { isSameWork, planTraining } from '../../libs/platform/training-plan.js';
 import { cancelTraining, queueTraining } from '../../libs/platform/training-queue.js';
+import { directionView, type Direction } from '../../libs/store/direction-repository.js';
+import { newId } from '../../libs/store/rows.js';
+import { Store } from '../../libs/store/store.js';
+import type { Training, TrainingPlan } from '../../libs/store/training-repository.js';
 
 const REPLACED =
   'The training was replaced by one on other data or with another recipe, or stopped because text was forgotten.';
@@ -32,6 +35,16 @@ export class TrainingsService {
     });
     this.operations.follow(trainingId);
     return this.status(trainingId);
+  }
+
+  /** Starts, joins or resumes the automatic round that is due. With none, it succeeds at once with no result. */
+  async joinRound(selector: DirectionSelector): Promise<Operation<TrainingResult | null>> {
+    const id = await this.store.transaction(async (transaction) =>
+      queueAutomaticRound(transaction, await transaction.directions.require(selector)),
+    );
+    if (id === null) return { id: newId(), state: 'succeeded', result: null };
+    this.operations.follow(id);
+    return this.status(id);
   }
 
   async status(id: string): Promise<Operation<TrainingResult>> {
