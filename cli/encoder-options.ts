@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import type { Command } from 'commander';
 import type { EncoderFile, EncoderRequest } from '../libs/contracts/embedding.js';
-import { DEFAULT_BERT, ENCODERS, type EncoderKind } from '../libs/embedding/names.js';
+import { ENCODERS, type EncoderKind } from '../libs/embedding/names.js';
 import { InputError } from '../libs/foundation/errors.js';
 import type { ApiClient } from './api-client.js';
 import { checkReadable } from './files.js';
@@ -22,7 +22,7 @@ export function addEncoderOptions(command: Command): Command {
       '--counts <file>',
       'for words: a word and its count on each line (default: from the general text)',
     )
-    .option('--encoder-model <id|folder>', `for bert: a sentence encoder (default: ${DEFAULT_BERT})`);
+    .option('--encoder-model <id|folder>', 'for bert: a sentence encoder (default: a multilingual MiniLM)');
 }
 
 /** Uploads the files that the options name. An option of one encoder is enough to choose it. */

@@ -10,7 +10,7 @@ import { withSession } from '../session.js';
 export function registerTasks(program: Command): void {
   program
     .command('tasks')
-    .description('list imports, trainings and evaluations, newest first')
+    .description('list the steps of imports, orders, trainings and studies, newest first')
     .option('--domain <name>', 'only those of this domain')
     .option('--limit <n>', 'how many (default: 20)', parseWholeNumber)
     .action(withOptions(listTasks));
@@ -28,10 +28,10 @@ function describeTasks(tasks: TaskView[]): string {
   if (tasks.length === 0) return 'There are no tasks.';
   return formatTable(
     ['Queued', 'Domain', 'Task', 'State', 'Attempts', 'Detail'].map((title) => ({ title })),
-    tasks.map(({ createdAt, domain, kind, state, attempts, progress, error }) => [
+    tasks.map(({ createdAt, domain, kind, shard, state, attempts, progress, error }) => [
       formatTime(createdAt),
       domain,
-      kind,
+      shard === 0 ? kind : `${kind} ${shard}`,
       state,
       String(attempts),
       error?.message ?? (progress ? `${progress.stage}: ${formatAmount(progress)}` : ''),

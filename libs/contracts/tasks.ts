@@ -9,6 +9,8 @@ export type TaskState = 'queued' | 'running' | 'interrupted' | 'succeeded' | 'fa
 export interface TaskView {
   id: string;
   kind: TaskKind;
+  /** From 1 where the work is cut into shards, else 0. */
+  shard: number;
   domain: string;
   state: TaskState;
   attempts: number;
@@ -24,7 +26,7 @@ export const taskQuerySchema = z.strictObject({
 
 export type TaskQuery = z.infer<typeof taskQuerySchema>;
 
-/** An import or a training, which runs as one task or as a chain of them. */
+/** An import, order, training or study. It runs as a chain of tasks, of which the shards of one kind run side by side. */
 export type Operation<Result> = { id: string } & (
   | { state: 'running'; progress: Progress | null }
   | { state: 'succeeded'; result: Result }

@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import type { Supervision } from '../foundation/progress.js';
 import type { ModelFiles } from '../models/model-files.js';
-import { withoutTags } from '../text/inline-codes.js';
 import type { EmbeddingJob, Encoder } from './encoder.js';
+import { prose } from './lookup-words.js';
 import { openModelTokens } from './model-tokens.js';
 import { SifEncoder } from './sif.js';
 import type { Vectors } from './vectors.js';
@@ -50,9 +50,4 @@ export class Embedder {
         return this.openBert(encoder.model);
     }
   }
-}
-
-/** What an encoder reads of each text: tags say nothing of its subject. */
-export function prose(texts: readonly string[]): string[] {
-  return texts.map((text) => withoutTags(text));
 }

@@ -1,7 +1,13 @@
 import { foldScript } from '../text/folding.js';
+import { withoutTags } from '../text/inline-codes.js';
 import { findWords, isWord } from '../text/words.js';
 
 const ARABIC = /\p{sc=Arabic}/u;
+
+/** What an encoder reads of each text: tags say nothing of its subject. */
+export function prose(texts: readonly string[]): string[] {
+  return texts.map((text) => withoutTags(text));
+}
 
 /** The words of a text, as they are looked up among word vectors. */
 export function lookupWords(text: string): string[] {

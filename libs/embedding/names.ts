@@ -1,5 +1,3 @@
 // Free of imports, because the command line lists these in its help.
 export const ENCODERS = ['model', 'words', 'bert'] as const;
 export type EncoderKind = (typeof ENCODERS)[number];
-
-export const DEFAULT_BERT = 'sentence-transformers/all-MiniLM-L6-v2';

@@ -16,7 +16,7 @@ export interface Poller {
 }
 
 /**
- * The imports and trainings that this process was asked for. It delivers only their events and claims only their
+ * The operations that this process was asked for. It delivers only their events and claims only their
  * tasks, so that a command never finds itself doing the work of another that shares its home.
  */
 @Injectable()

@@ -3,8 +3,10 @@ import type { Compute } from '../compute/jobs.js';
 import { Store } from '../store/store.js';
 import { Blobs } from './blobs.js';
 import { Contradictions } from './contradictions.js';
+import { Distances } from './distances.js';
 import { Glossaries } from './glossaries.js';
 import { Guides } from './guides.js';
+import { Measurements } from './measurements.js';
 import { Memories } from './memories.js';
 import { Operations } from './operations.js';
 import { Settings } from './settings.js';
@@ -12,6 +14,7 @@ import { StoredTranslations } from './stored-translations.js';
 import { TaskWorker } from './task-worker.js';
 import { COMPUTE, MODEL_SOURCE, type ModelSource } from './tokens.js';
 import { Uploads } from './uploads.js';
+import { VectorWork } from './vector-work.js';
 import { VersionFiles } from './version-files.js';
 
 /** What the services run on. Whoever opens these closes them. */
@@ -33,13 +36,16 @@ export class PlatformModule {
       { provide: COMPUTE, useValue: compute },
       { provide: MODEL_SOURCE, useValue: models },
       Contradictions,
+      Distances,
       Glossaries,
       Guides,
+      Measurements,
       Memories,
       Operations,
       StoredTranslations,
       TaskWorker,
       Uploads,
+      VectorWork,
       VersionFiles,
     ];
     return { module: PlatformModule, global: true, providers, exports: providers };

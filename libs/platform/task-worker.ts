@@ -23,11 +23,15 @@ export interface TaskHandler {
   run(attempt: Attempt): Promise<void>;
 }
 
-/** Claims the tasks of followed operations, and runs each under a lease. */
+/**
+ * Claims the tasks of followed operations, and runs each under a lease. It takes one task of an operation at a time,
+ * since that has the use of all its cores, and so leaves the other shards to other processes.
+ */
 @Injectable()
 export class TaskWorker implements OnApplicationBootstrap, OnModuleDestroy {
   readonly #logger = new Logger(TaskWorker.name);
   readonly #handlers = new Map<TaskKind, TaskHandler>();
+  /** By operation. */
   readonly #running = new Map<string, { attempt: Attempt; ended: Promise<void> }>();
   #poller: Poller | undefined;
 
@@ -56,25 +60,29 @@ export class TaskWorker implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   async #claim(operationId: string): Promise<void> {
-    const seen = await this.store.tasks.current(operationId);
-    if (!seen || this.#running.has(seen.id) || !['queued', 'interrupted'].includes(actualState(seen))) return;
+    if (this.#running.has(operationId)) return;
+    const remaining = await this.store.tasks.remaining(operationId);
+    const seen = remaining.find((task) => ['queued', 'interrupted'].includes(actualState(task)));
+    if (!seen) return;
     const handler = this.#handlers.get(seen.kind);
     if (!handler) throw new Error(`No service of this process runs ${seen.kind} tasks.`);
 
-    const microsPerHour = this.settings.microsPerCoreHour * this.compute.cores;
+    const { cpuHour } = (await this.store.domains.settings(seen.domain)).prices;
+    const perCore = cpuHour === undefined ? this.settings.microsPerCoreHour : Math.round(cpuHour * 1e6);
+    const microsPerHour = perCore * this.compute.cores;
     const task = await this.store.transaction(({ tasks }) =>
       tasks.claim(seen, { holder: THIS_PROCESS, until: leaseEnd(), microsPerHour }),
     );
-    if (!task) return;
+    if (!task) return this.operations.wake();
     const attempt = new Attempt(task, this.store, (progress) =>
       this.operations.showProgress(operationId, progress),
     );
     const ended = this.#run(attempt, handler).finally(() => {
-      this.#running.delete(task.id);
+      this.#running.delete(operationId);
       this.operations.showProgress(operationId, null);
       this.operations.wake();
     });
-    this.#running.set(task.id, { attempt, ended });
+    this.#running.set(operationId, { attempt, ended });
   }
 
   async #run(attempt: Attempt, handler: TaskHandler): Promise<void> {
@@ -106,6 +114,6 @@ export class TaskWorker implements OnApplicationBootstrap, OnModuleDestroy {
   }
 }
 
-function identify({ id, operationId, kind, attempt }: Task) {
-  return { operation: operationId, task: id, kind, attempt };
+function identify({ id, operationId, kind, shard, attempt }: Task) {
+  return { operation: operationId, task: id, kind, shard, attempt };
 }

@@ -35,15 +35,25 @@ export class Uploads {
     return { id, digest: digest.digest('hex'), bytes };
   }
 
-  open({ id, bytes }: Upload, name: string): InputFile {
+  /** Moves the upload to `key`, where it outlasts this process. One that is gone is reported when it is read. */
+  async keep({ id }: Upload, key: string): Promise<void> {
+    try {
+      await this.blobs.moveIn(key, this.blobs.localPath(`${PREFIX}/${id}`));
+    } catch (error) {
+      if (errorCode(error) !== 'ENOENT') throw error;
+    }
+  }
+
+  /** `key` is for an upload that was kept. */
+  open({ id, bytes }: Upload, name: string, key = `${PREFIX}/${id}`): InputFile {
     const { blobs } = this;
     async function* read(range?: { start: number; end: number }): AsyncIterable<Uint8Array> {
       try {
-        yield* blobs.read(`${PREFIX}/${id}`, range);
+        yield* blobs.read(key, range);
       } catch (error) {
         if (errorCode(error) !== 'ENOENT') throw error;
         throw new InputError(
-          `The upload of ${name} is gone: an import has used it, or an erasure has removed it. Send the file again.`,
+          `The upload of ${name} is gone: an import or an order has used it, or an erasure has removed it. Send the file again.`,
         );
       }
     }
@@ -52,6 +62,11 @@ export class Uploads {
 
   remove({ id }: Upload): Promise<void> {
     return this.blobs.remove(`${PREFIX}/${id}`);
+  }
+
+  /** A prefix for blobs of passing use, which go with this process's uploads if it leaves them behind. */
+  scratchPrefix(): string {
+    return `${PREFIX}/${THIS_PROCESS}/${newId()}`;
   }
 
   async removeThoseOfEndedProcesses(): Promise<void> {

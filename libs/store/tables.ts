@@ -155,6 +155,8 @@ export interface Tables extends ErasureTables, DomainTables, OrderTables, StudyT
     id: string;
     operation_id: string;
     kind: TaskKind;
+    /** Tells an operation's tasks of one kind apart; 0 for the first or only one. */
+    shard: number;
     domain: string;
     /** The direction whose ledger pays for the task; null for a task that runs no model. */
     direction_id: string | null;

@@ -6,17 +6,24 @@ import { newId, now, parseNullable } from './rows.js';
 import type { Database, Tables } from './tables.js';
 
 const UNFINISHED: readonly TaskState[] = ['queued', 'running', 'interrupted'];
+const WAITING: readonly TaskState[] = ['queued', 'interrupted'];
+/** Which of its tasks speaks for an operation: the first in this order. */
+const PRECEDENCE: readonly TaskState[] = ['failed', 'cancelled', 'running', 'interrupted', 'queued'];
+/** The ledger tells an operation's attempts of one kind apart by number, so each shard has a range of its own. */
+const ATTEMPTS_PER_SHARD = 10_000;
 
 export interface NewTask {
-  /** The import or training that the task belongs to. It has one task of a kind at most. */
+  /** It has one task at most for each kind and shard. */
   operationId: string;
   kind: TaskKind;
+  /** By default 0. */
+  shard?: number;
   domain: string;
   /** The direction whose ledger pays for the task's attempts, if any does. */
   directionId: string | null;
 }
 
-export interface Task extends NewTask {
+export interface Task extends Required<NewTask> {
   id: string;
   state: TaskState;
   /** The fence: a write counts only while the task is running under the same number. */
@@ -51,14 +58,15 @@ export class TaskRepository {
     private readonly ledger: LedgerRepository,
   ) {}
 
-  /** Does nothing where the operation already has a task of this kind. */
-  async record({ operationId, kind, domain, directionId }: NewTask): Promise<void> {
+  /** Does nothing where the operation already has a task of this kind and shard. */
+  async record({ operationId, kind, shard = 0, domain, directionId }: NewTask): Promise<void> {
     await this.database
       .insertInto('tasks')
       .values({
         id: newId(),
         operation_id: operationId,
         kind,
+        shard,
         domain,
         direction_id: directionId,
         state: 'queued',
@@ -74,15 +82,20 @@ export class TaskRepository {
 
   /** Newest first. */
   async list({ domain, limit }: { domain?: string; limit: number }): Promise<Task[]> {
-    const query = this.select().orderBy('created_at', 'desc').limit(limit);
+    const query = this.select().orderBy('created_at', 'desc').orderBy('shard', 'desc').limit(limit);
     return (await (domain === undefined ? query : query.where('domain', '=', domain)).execute()).map(toTask);
   }
 
   /** The task that an operation is at, or that it stopped at. */
   async current(operationId: string): Promise<Task | undefined> {
+    return (await this.remaining(operationId))[0];
+  }
+
+  /** An operation's tasks that have not succeeded: those that stopped it first, then by state and shard. */
+  async remaining(operationId: string): Promise<Task[]> {
     const query = this.select().where('operation_id', '=', operationId).where('state', '!=', 'succeeded');
-    const row = await query.executeTakeFirst();
-    return row && toTask(row);
+    const tasks = (await query.orderBy('shard').execute()).map(toTask);
+    return tasks.sort((a, b) => PRECEDENCE.indexOf(a.state) - PRECEDENCE.indexOf(b.state));
   }
 
   async unfinished(kind: TaskKind): Promise<Task[]> {
@@ -128,7 +141,7 @@ export class TaskRepository {
     return numUpdatedRows > 0n;
   }
 
-  /** Ends the attempt and books its time, once. False when it had ended already. */
+  /** Ends the attempt and books its time, once. False when it had ended already. A failure cancels the other shards. */
   async endAttempt(task: Task, { state, seconds, error }: AttemptEnd): Promise<boolean> {
     const row = await this.fenced(task)
       .set({
@@ -146,31 +159,36 @@ export class TaskRepository {
         directionId: row.direction_id,
         operationId: row.operation_id,
         activity: row.kind,
-        attempt: row.attempt,
+        attempt: row.shard * ATTEMPTS_PER_SHARD + row.attempt,
         seconds: row.attempt_seconds,
         microsPerHour: row.micros_per_hour,
       });
     }
+    if (row && state === 'failed') await this.cancel(task);
     return row !== undefined;
   }
 
-  async cancel(task: Task): Promise<void> {
-    await this.endAttempt(task, { state: 'interrupted' });
+  /** Cancels the task, and every other unfinished one of its operation. */
+  async cancel({ operationId }: Task): Promise<void> {
+    for (const task of await this.remaining(operationId)) {
+      if (task.state === 'running') await this.endAttempt(task, { state: 'interrupted' });
+    }
     await this.database
       .updateTable('tasks')
       .set({ state: 'cancelled' })
-      .where('id', '=', task.id)
-      .where('state', 'in', ['queued', 'interrupted'])
+      .where('operation_id', '=', operationId)
+      .where('state', 'in', WAITING)
       .execute();
   }
 
-  /** Gives a failed task a fresh set of attempts. */
-  async requeue(task: Task): Promise<void> {
+  /** Gives a failed task, and the shards that its failure cancelled, a fresh set of attempts. */
+  async requeue({ operationId }: Task): Promise<void> {
+    if ((await this.current(operationId))?.state !== 'failed') return;
     await this.database
       .updateTable('tasks')
       .set({ state: 'queued', failures: 0, error: null, progress: null })
-      .where('id', '=', task.id)
-      .where('state', '=', 'failed')
+      .where('operation_id', '=', operationId)
+      .where('state', 'in', ['failed', 'cancelled'])
       .execute();
   }
 
@@ -192,6 +210,7 @@ function toTask(row: Tables['tasks']): Task {
     id: row.id,
     operationId: row.operation_id,
     kind: row.kind,
+    shard: row.shard,
     domain: row.domain,
     directionId: row.direction_id,
     state: row.state,

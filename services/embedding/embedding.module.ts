@@ -1,4 +1,6 @@
 import { Module } from '@nestjs/common';
+import { EmbeddingController } from './embedding.controller.js';
+import { EmbeddingService } from './embedding.service.js';
 
-@Module({})
+@Module({ controllers: [EmbeddingController], providers: [EmbeddingService] })
 export class EmbeddingModule {}

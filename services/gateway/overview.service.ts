@@ -16,6 +16,7 @@ export class OverviewService {
     return (await this.store.tasks.list(query)).map((task) => ({
       id: task.id,
       kind: task.kind,
+      shard: task.shard,
       domain: task.domain,
       state: actualState(task),
       attempts: task.attempt,

@@ -195,6 +195,7 @@ async function createWork({ schema }: Database): Promise<void> {
     .addColumn('id', 'text', key)
     .addColumn('operation_id', 'text', required)
     .addColumn('kind', 'text', required)
+    .addColumn('shard', 'integer', required)
     .addColumn('domain', 'text', required)
     .addColumn('direction_id', 'text', (column) => column.references('directions.id'))
     .addColumn('state', 'text', required)
@@ -207,6 +208,6 @@ async function createWork({ schema }: Database): Promise<void> {
     .addColumn('progress', 'text')
     .addColumn('error', 'text')
     .addColumn('created_at', 'text', required)
-    .addUniqueConstraint('tasks_once', ['operation_id', 'kind'])
+    .addUniqueConstraint('tasks_once', ['operation_id', 'kind', 'shard'])
     .execute();
 }

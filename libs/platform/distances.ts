@@ -1,0 +1,36 @@
+import { Inject, Injectable } from '@nestjs/common';
+import type { Compute } from '../compute/jobs.js';
+import { cosinesToMean } from '../embedding/cosines.js';
+import type { Direction } from '../store/direction-repository.js';
+import { Store } from '../store/store.js';
+import { generalSources } from './general-text.js';
+import { COMPUTE } from './tokens.js';
+import { VersionFiles } from './version-files.js';
+
+/** How far texts lie from general text, by SIF over the base model's embeddings, as `sif-tail` sees it. */
+@Injectable()
+export class Distances {
+  constructor(
+    private readonly store: Store,
+    private readonly versionFiles: VersionFiles,
+    @Inject(COMPUTE) private readonly compute: Compute,
+  ) {}
+
+  /**
+   * Each text's cosine to the mean of the set `general`, which is the direction's general text unless it is given.
+   * The answer has that set too. It has none at all where there is no general text to compare with.
+   */
+  async of(direction: Direction, sets: Record<string, string[]>): Promise<Record<string, number[]>> {
+    const { general = await generalSources(this.store, direction), ...others } = sets;
+    if (general.length === 0) return {};
+    const all = Object.entries({ general, ...others });
+    const { model, from, to } = await this.versionFiles.open(direction, 0);
+    const texts = all.flatMap(([, set]) => set);
+    const encoder = { kind: 'model', corpus: general } as const;
+    const cosines = cosinesToMean(
+      await this.compute.embed({ encoder, model, from, to, texts }),
+      general.length,
+    );
+    return Object.fromEntries(all.map(([name, set]) => [name, cosines.splice(0, set.length)]));
+  }
+}
