@@ -20,7 +20,7 @@ function simulate(shape: (words: number) => number, count: number, noise = 0.35)
   return Array.from({ length: count }, () => {
     const [start, slope] = [57 + 8 * random.next(), 0.5 + 0.7 * random.next()];
     const chrfAt = (words: number) => start + slope * (shape(words) - shape(BUDGETS[0]!)) + noise * normal();
-    return { base: 55, points: BUDGETS.map((words) => ({ words, chrf: chrfAt(words) })) };
+    return { base: 55, slope, points: BUDGETS.map((words) => ({ words, chrf: chrfAt(words) })) };
   });
 }
 
@@ -37,6 +37,19 @@ describe('learning curves', () => {
     expect(result.held).toBeGreaterThan(0.72);
     expect(result.held).toBeLessThan(0.9);
     expect(result.error).toBeLessThan(0.8 * result.noChangeError);
+  });
+
+  it('hold the true gain of the next 1,000 words about four times in five', () => {
+    const held = Object.values(SHAPES).flatMap((shape) =>
+      simulate(shape, 25).map(({ points, base, slope }) => {
+        const { low, high } = fitCurve(points, { base }).gainBetween(8000, 9000);
+        const gain = slope * (shape(9000) - shape(8000));
+        return low <= gain && gain <= high;
+      }),
+    );
+    const share = held.filter(Boolean).length / held.length;
+    expect(share).toBeGreaterThan(0.7);
+    expect(share).toBeLessThan(0.92);
   });
 
   it('widen when the points scatter more than expected', () => {
@@ -57,7 +70,7 @@ describe('learning curves', () => {
     const [one, five] = [[60], [60, 60.8, 61.6, 62.4, 63.2]].map((scores) =>
       curveOf(scores).gainBetween(2000, 4000),
     );
-    expect(one!.high - one!.low).toBeGreaterThan(2 * (five!.high - five!.low));
+    expect(one!.high - one!.low).toBeGreaterThan(1.3 * (five!.high - five!.low));
   });
 
   it('give ordered ends on the scale of chrF for any points', () => {

@@ -36,6 +36,9 @@ const SLOPE_BELIEFS = [
   { times: 0, deviation: 0.1, weight: 0.05 },
 ];
 
+/** No real curve is as smooth as these: over a stretch, its slope strays from theirs by about this share. */
+const SLOPE_WOBBLE = 0.2;
+
 /** How the noise may compare with what was expected. */
 const NOISE_SCALES = [
   { times: 0.35, weight: 0.08 },
@@ -109,7 +112,8 @@ export function fitCurve(points: readonly CurvePoint[], options: CurveOptions): 
     gainBetween(from, to) {
       const parts = fits.map(({ weight, rise, slope, slopeVariance }) => {
         const lever = rise(to) - rise(from);
-        return { weight, mean: slope * lever, deviation: Math.sqrt(slopeVariance) * Math.abs(lever) };
+        const deviation = Math.sqrt(slopeVariance + (SLOPE_WOBBLE * slope) ** 2) * Math.abs(lever);
+        return { weight, mean: slope * lever, deviation };
       });
       return mixtureInterval(parts, FORECAST_LEVEL);
     },
