@@ -49,7 +49,7 @@ export async function loadData(options: Options): Promise<Data> {
 }
 
 /** In a seeded random order, without sources that are in `seen`, which gains the rest. */
-async function readDistinct(path: string, seen: Set<string>): Promise<Pair[]> {
+export async function readDistinct(path: string, seen: Set<string>): Promise<Pair[]> {
   const pairs: Pair[] = [];
   for await (const { source, target } of readTsv(createReadStream(path), path)) {
     const key = splitKey(source);

@@ -78,25 +78,25 @@ function translationSection(results: TranslationResult[]): string[] {
   ];
 }
 
-function table(titles: string[], rows: string[][]): string {
+export function table(titles: string[], rows: string[][]): string {
   return [titles, titles.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }
 
-function mean(values: number[]): number {
+export function mean(values: number[]): number {
   return values.reduce((sum, value) => sum + value) / values.length;
 }
 
-function meanSeconds(timings: Timing[]): number {
+export function meanSeconds(timings: Timing[]): number {
   return mean(timings.map(({ seconds }) => seconds));
 }
 
-function formatSeconds(timings: Timing[]): string {
+export function formatSeconds(timings: Timing[]): string {
   const all = timings.map(({ seconds }) => seconds);
   const range = all.length > 1 ? ` (${Math.min(...all).toFixed(1)} to ${Math.max(...all).toFixed(1)})` : '';
   return mean(all).toFixed(1) + range;
 }
 
-function formatSpeed(timings: Timing[], peer: Timing[]): string {
+export function formatSpeed(timings: Timing[], peer: Timing[]): string {
   return `${(meanSeconds(peer) / meanSeconds(timings)).toFixed(2)}x`;
 }
 
@@ -104,7 +104,7 @@ function formatQuality(scores: Quality[]): string {
   return `${mean(scores.map(({ bleu }) => bleu)).toFixed(2)} / ${mean(scores.map(({ chrf }) => chrf)).toFixed(2)}`;
 }
 
-function formatMemory(timings: Timing[]): string {
+export function formatMemory(timings: Timing[]): string {
   const peak = Math.max(...timings.map(({ peakBytes = 0 }) => peakBytes));
   return peak > 0 ? (peak / 1e6).toFixed(0) : 'not measured';
 }

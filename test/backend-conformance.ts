@@ -24,6 +24,11 @@ const [a, b, square] = [randomRows(5, 48), randomRows(5, 48), randomRows(48, 48)
 a[2]!.fill(0);
 const each = (change: (value: number, other: number) => number) =>
   a.map((row, y) => row.map((value, x) => change(value, b[y]![x]!)));
+const activated = a.map((row) =>
+  row
+    .map((x, at) => x + b[0]![at]!)
+    .map((x) => (x / 2) * (1 + Math.tanh(Math.sqrt(2 / Math.PI) * (x + 0.044715 * x ** 3)))),
+);
 const frozen = { outputs: 48, inputs: 48, read: () => host(square).data };
 const ones = { outputs: 2, inputs: 48, read: () => new Float32Array(96).fill(1) };
 const indices = [4, 0, 0, 3, 1];
@@ -40,6 +45,11 @@ const FROZEN_CASES: Case[] = [
       each((value) => Math.max(0, value)),
       transposed(square),
     ),
+  ],
+  [
+    'dense after gelu',
+    (ops, x) => ops.dense(ops.gelu(x, vector(ops, b[0]!)), frozen),
+    product(activated, transposed(square)),
   ],
   [
     'dense at the top of its range',
@@ -86,15 +96,7 @@ const FLOAT_CASES: Case[] = [
       return centred.map((x, at) => (x / spread) * b[0]![at]! + b[1]![at]!);
     }),
   ],
-  [
-    'gelu',
-    (ops, x) => ops.gelu(x, vector(ops, b[0]!)),
-    a.map((row) =>
-      row
-        .map((x, at) => x + b[0]![at]!)
-        .map((x) => (x / 2) * (1 + Math.tanh(Math.sqrt(2 / Math.PI) * (x + 0.044715 * x ** 3)))),
-    ),
-  ],
+  ['gelu', (ops, x) => ops.gelu(x, vector(ops, b[0]!)), activated],
   ['reshape', (ops, x) => ops.reshape(x, [-1, 24]), a.flatMap((row) => [row.slice(0, 24), row.slice(24)])],
   ['gather', (ops, x) => ops.gather(x, ops.input('rows', 'int')), indices.map((row) => a[row]!)],
   ['pick', (ops, x) => ops.pick(x, ops.input('columns', 'int')), a.map((row, y) => [row[indices[y]!]!])],

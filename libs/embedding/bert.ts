@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { Tokenizer } from 'tokenizers';
+import { lowercase, sequenceNormalizer, Tokenizer } from 'tokenizers';
 import { errorMessage, InputError } from '../foundation/errors.js';
 import type { Supervision } from '../foundation/progress.js';
 import { readSentenceConfig, type SentenceConfig } from '../models/bert-config.js';
@@ -39,7 +39,7 @@ export class BertEncoder implements Encoder {
   /** `model` comes from `resolveSentenceModel`. */
   static async open(backend: Backend, { directory, revision }: ModelFiles): Promise<BertEncoder> {
     const config = await readSentenceConfig(directory);
-    const tokenizer = openTokenizer(join(directory, 'tokenizer.json'), config.maxTokens);
+    const tokenizer = openTokenizer(join(directory, 'tokenizer.json'), config);
     const file = new SafetensorsFile(join(directory, 'model.safetensors'));
     try {
       const network = new Bert(revision, config.network, file);
@@ -80,10 +80,7 @@ export class BertEncoder implements Encoder {
     const sentences = new Map<string, Sentence>();
     for (let first = 0; first < texts.length; first += TEXTS_TOKENISED_AT_ONCE) {
       signal?.throwIfAborted();
-      const some = texts.slice(first, first + TEXTS_TOKENISED_AT_ONCE);
-      const encodings = await this.tokenizer.encodeBatch(
-        this.config.lowersCase ? some.map((text) => text.toLowerCase()) : some,
-      );
+      const encodings = await this.tokenizer.encodeBatch(texts.slice(first, first + TEXTS_TOKENISED_AT_ONCE));
       for (const [at, encoding] of encodings.entries()) {
         if (!encoding.getSpecialTokensMask().includes(0)) continue;
         const tokens = encoding.getIds();
@@ -96,11 +93,15 @@ export class BertEncoder implements Encoder {
   }
 }
 
-function openTokenizer(path: string, maxTokens: number): Tokenizer {
+function openTokenizer(path: string, { maxTokens, lowersCase }: SentenceConfig): Tokenizer {
   try {
     const tokenizer = Tokenizer.fromFile(path);
     tokenizer.disablePadding();
     tokenizer.setTruncation(maxTokens);
+    if (lowersCase) {
+      const own = tokenizer.getNormalizer();
+      tokenizer.setNormalizer(sequenceNormalizer(own ? [lowercase(), own] : [lowercase()]));
+    }
     return tokenizer;
   } catch (error) {
     throw new InputError(

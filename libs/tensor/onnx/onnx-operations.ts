@@ -19,13 +19,19 @@ interface QuantisedRows {
   levels: number;
 }
 
+/** An activation goes no further than `depth` below zero, and only `levels` of a byte's are spent there. */
+interface Floor {
+  depth: number;
+  levels: number;
+}
+
 const LAST_AXIS: Attributes = { axis: { int: -1 } };
 
 /** The operation set as ONNX nodes. */
 export class OnnxOperations implements Operations {
   /** Products that read the same input share its quantised form. */
   readonly #quantised = new Map<Tensor, QuantisedRows>();
-  readonly #nonNegative = new Set<Tensor>();
+  readonly #floors = new Map<Tensor, Floor>();
   readonly #smallConstants = new Map<string, Tensor>();
 
   constructor(
@@ -73,12 +79,14 @@ export class OnnxOperations implements Operations {
 
   relu(x: Tensor): Tensor {
     const y = this.graph.node('Relu', [x]);
-    this.#nonNegative.add(y);
+    this.#floors.set(y, { depth: 0, levels: 0 });
     return y;
   }
 
   gelu(x: Tensor, bias: Tensor): Tensor {
-    return this.graph.node('com.microsoft:FastGelu', [x, bias]);
+    const y = this.graph.node('com.microsoft:FastGelu', [x, bias]);
+    this.#floors.set(y, { depth: 0.171, levels: 20 });
+    return y;
   }
 
   step(x: Tensor): Tensor {
@@ -158,11 +166,13 @@ export class OnnxOperations implements Operations {
     const known = this.#quantised.get(x);
     if (known) return known;
     const { graph } = this;
-    const isSigned = !this.#nonNegative.has(x);
-    const levels = isSigned ? 127 : 255;
-    const zero = this.#small(Uint8Array.of(isSigned ? 128 : 0), []);
+    const floor = this.#floors.get(x);
+    const levels = floor ? 255 - floor.levels : 127;
+    const zero = this.#small(Uint8Array.of(255 - levels), []);
     // A row of zeros divides to NaN and becomes arbitrary bytes, which its peak of zero then cancels.
-    const peaks = graph.node('ReduceMax', [isSigned ? graph.node('Abs', [x]) : x, this.#integers(-1)]);
+    let peaks = graph.node('ReduceMax', [floor ? x : graph.node('Abs', [x]), this.#integers(-1)]);
+    if (floor?.depth)
+      peaks = graph.node('Max', [peaks, this.constant((floor.depth * levels) / floor.levels)]);
     const bytes = graph.node('QuantizeLinear', [
       graph.node('Div', [x, peaks]),
       this.constant(1 / levels),
