@@ -13,6 +13,7 @@ import type { Session } from './session.js';
 export interface ImportOptions extends DirectionOptions, FileOptions {
   model?: string;
   keep?: CleaningRule[];
+  acceptUnchanged?: boolean;
   dropped?: string;
 }
 
@@ -25,6 +26,7 @@ export function addImportOptions(command: Command): Command {
   addDirectionOptions(command, 'required', 'target language, likewise; several as de,fr, or all');
   return addReadOptions(addModelOption(command))
     .option('--keep <rules>', `rules to switch off: all, or any of ${OPTIONAL_RULES.join(', ')}`, parseKeep)
+    .option('--accept-unchanged', "take an order's unchanged drafts in a table or TMX as checked and right")
     .option('--dropped <file>', 'write the dropped rows, with their reasons, as .csv, .xlsx, .tsv or .jsonl');
 }
 
@@ -59,12 +61,12 @@ export async function importFiles(
   files: readonly GivenFile[],
   options: ImportOptions & { forTraining?: boolean },
 ): Promise<ImportResult> {
-  const { model, keep, forTraining, dropped } = options;
+  const { model, keep, acceptUnchanged, forTraining, dropped } = options;
   const uploaded: ImportFile[] = [];
   for (const { path, ...file } of files) {
     uploaded.push({ ...file, name: path, upload: await api.upload(createReadStream(path, { signal })) });
   }
-  const request = { ...selectorOf(options), model, keep, forTraining, files: uploaded };
+  const request = { ...selectorOf(options), model, keep, acceptUnchanged, forTraining, files: uploaded };
   const result = await api.operate<ImportResult>('/v1/imports', request);
   progress.clear();
   if (dropped !== undefined) await writeDropped(api, result.id, dropped);

@@ -1,17 +1,19 @@
 import { setFlagsFromString } from 'node:v8';
 import { Option, type Command } from 'commander';
 import { ROLES, type Role } from '../../libs/contracts/roles.js';
+import { followAutomaticRound } from '../automatic-rounds.js';
 import { addImportOptions, checkFiles, importFiles, type ImportOptions } from '../importing.js';
 import { withOptions } from '../options.js';
 import { formatImportReport } from '../output/import-report.js';
-import { printResult } from '../output/print.js';
+import { printNote, printResult } from '../output/print.js';
+import { formatTrainingReport } from '../output/training-report.js';
 import { readOptionsOf } from '../read-options.js';
 import { withSession } from '../session.js';
 
 export function registerImport(program: Command): void {
   const command = program
     .command('import')
-    .description('clean files and add them to a domain, without training')
+    .description('clean files and add them to a domain, or take an order back')
     .argument(
       '<files...>',
       'TMX, XLIFF, PO, TBX, tables, documents, two line-aligned files, or archives of these',
@@ -28,5 +30,12 @@ async function importAs(options: ImportOptions & { as: Role }, paths: string[]):
   const result = await withSession(options, ['gateway', 'ingestion'], (session) =>
     importFiles(session, files, options),
   );
-  printResult(options, result, () => formatImportReport(result, options.dropped));
+  const report = formatImportReport(result, options.dropped);
+  if (result.directions.every(({ round }) => round === null))
+    return printResult(options, result, () => report);
+  printNote(report);
+  const rounds = await followAutomaticRound(options, result.directions);
+  printResult(options, { ...result, rounds }, () =>
+    rounds.map((round) => formatTrainingReport(round)).join('\n\n'),
+  );
 }

@@ -7,9 +7,18 @@ it('sums the files of a large archive, shows what needs attention, and keeps nam
     const notes = index === 40 ? ['1 row is garbled.'] : [];
     return { name: `all.zip/${index}\x1b.po`, role: 'pairs', read: 3, kept: 2, dropped: { empty: 1 }, notes };
   });
-  const counts = { domain: 'pumps', read: 150, kept: 100, dropped: { empty: 50 }, files };
+  const counts = { domain: 'pumps', read: 150, kept: 100, dropped: { empty: 50 }, files, orders: [] };
   const totals = { pairs: 60, validation: 10, test: 30 } as DirectionImport['totals'];
-  const direction = { ...counts, from: 'en', to: 'de', model: 'm', withheld: 0, retired: 0, totals };
+  const direction = {
+    ...counts,
+    from: 'en',
+    to: 'de',
+    model: 'm',
+    withheld: 0,
+    retired: 0,
+    totals,
+    round: null,
+  };
   const malformed = [{ file: 'a.tmx', line: 9, reason: 'malformed', detail: 'two\nlines' } as const];
   expect(
     formatImportReport({ ...counts, id: '', directions: [direction], malformed })

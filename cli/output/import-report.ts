@@ -1,4 +1,9 @@
-import type { DirectionImport, FileImport, ImportResult } from '../../libs/contracts/corpora.js';
+import type {
+  DirectionImport,
+  FileImport,
+  ImportResult,
+  OrderDelivery,
+} from '../../libs/contracts/corpora.js';
 import { describeDropped, sumCounts } from '../../libs/contracts/import-counts.js';
 import { formatContradictions } from './contradictions.js';
 import { printable } from './printable.js';
@@ -45,6 +50,9 @@ function formatDirection(direction: DirectionImport): string {
     .map((set) => `${formatCount(totals[set])} ${TOTALS[set]}`);
   const lines = [
     ...abridged(files).flatMap(formatFile),
+    ...direction.orders.flatMap(formatDelivery),
+    direction.dropped.unchanged &&
+      'Unchanged rows are not booked. If they were read and found right, import again with --accept-unchanged.',
     unchecked && `Not checked for misalignment, as ${unchecked.cause}: ${formatCount(unchecked.pairs)}.`,
     withheld > 0 && `Set aside, as too like a new test segment: ${formatCount(withheld)}.`,
     retired > 0 && `Earlier targets that this glossary replaces: ${formatCount(retired)}.`,
@@ -53,6 +61,25 @@ function formatDirection(direction: DirectionImport): string {
     contradictions && formatContradictions(contradictions),
   ];
   return lines.filter((line) => typeof line === 'string' && line !== '').join('\n');
+}
+
+function formatDelivery(order: OrderDelivery): (string | false | null)[] {
+  const { id, delivered, words, micros, corrected, unused, movedToTraining, outstanding, postEdit } = order;
+  const booked =
+    delivered > 0
+      ? `rows delivered: ${formatCount(delivered)}; booked ${formatCount(words)} words, $${(micros / 1e6).toFixed(2)}`
+      : 'nothing new to book';
+  return [
+    `Order ${id}: ${booked}. ${outstanding > 0 ? `Still on order: ${formatCount(outstanding)}.` : 'No row is still out.'}`,
+    corrected > 0 && `  Replaced by a new translation, at no charge: ${formatCount(corrected)}.`,
+    postEdit &&
+      `  Post-editing: ${(100 * postEdit.rate).toFixed(1)} edits for 100 words; ` +
+        `drafts that stayed as they were: ${formatCount(postEdit.unchanged)} of ${formatCount(postEdit.segments)}.`,
+    unused > 0 &&
+      `  Paid for, but dropped: ${formatCount(unused)}. To import them again, corrected or with --keep, costs nothing.`,
+    movedToTraining > 0 &&
+      `  Trained on instead of held out, as a version has learned a near-copy: ${formatCount(movedToTraining)}.`,
+  ];
 }
 
 /** Past the first files, those with nothing to note are summed for each role. */

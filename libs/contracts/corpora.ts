@@ -45,6 +45,8 @@ export const importRequestSchema = directionSelectorSchema.extend({
   files: z.array(importFileSchema).min(1).max(10_000),
   /** Rules to switch off. */
   keep: z.array(z.enum(OPTIONAL_RULES)).default([]),
+  /** Takes an order's drafts as accepted wherever a file without statuses brings them back unchanged. */
+  acceptUnchanged: z.boolean().default(false),
   /** Refuses the import unless each direction then has a base model, and enough pairs to train and test on. */
   forTraining: z.boolean().default(false),
 });
@@ -61,6 +63,25 @@ export interface FileImport extends ImportCounts {
   notes: string[];
 }
 
+/** What one import brought of an order. */
+export interface OrderDelivery {
+  id: string;
+  /** Rows that came back for the first time, and what was booked for them. */
+  delivered: number;
+  words: number;
+  micros: number;
+  /** Rows whose earlier translation was replaced, at no charge. */
+  corrected: number;
+  /** Delivered rows that were paid for, but dropped. */
+  unused: number;
+  /** Rows that were ordered to be held out, but a version has since learned a near-copy. */
+  movedToTraining: number;
+  /** Rows that are still on order. */
+  outstanding: number;
+  /** Of the delivered and corrected rows that had drafts. `rate` is `edits` over the translations' `words`. */
+  postEdit: { segments: number; unchanged: number; edits: number; words: number; rate: number } | null;
+}
+
 export interface DirectionImport extends DirectionView, ImportCounts {
   files: FileImport[];
   /** Segments stored earlier that are now set aside, as near-copies of a new held-out one. */
@@ -69,6 +90,9 @@ export interface DirectionImport extends DirectionView, ImportCounts {
   retired: number;
   /** The new pairs that were not checked for misalignment, where there are any. */
   unchecked?: { pairs: number; cause: string };
+  orders: OrderDelivery[];
+  /** The training of the automatic round that the new pairs have made due. */
+  round: string | null;
   /** What the direction holds now. */
   totals: Record<SegmentSet | 'glossary' | 'do-not-translate', number>;
   /** Where the import brought terms or pairs, and the direction has both. */
@@ -80,6 +104,7 @@ export interface ImportSummary extends ImportCounts {
   domain: string;
   /** Summed over the directions. */
   files: FileImport[];
+  orders: OrderDelivery[];
   directions: DirectionImport[];
 }
 

@@ -2,14 +2,18 @@
 import type { CleaningRule } from '../cleaning/names.js';
 import type { Skip } from '../formats/units.js';
 
-/** From the reader, from a cleaning rule, or from what else the direction holds. */
+/** From the reader, from a cleaning rule, from what else the direction holds, or from the order that a row claims to be of. */
 export type DropReason =
   | Skip['reason']
   | CleaningRule
   | 'duplicate'
   | 'alreadyImported'
   | 'heldOut'
-  | 'alreadyTrainedOn';
+  | 'alreadyTrainedOn'
+  | 'unknownOrder'
+  | 'cancelledOrder'
+  | 'changedSource'
+  | 'unchanged';
 
 type DropCounts = Partial<Record<DropReason, number>>;
 

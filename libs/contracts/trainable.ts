@@ -10,13 +10,13 @@ export function checkTrainable({ pairs, validation, test }: Record<SegmentSet, n
   if (pairs < MIN_TRAINING_PAIRS || validation === 0) {
     throw new InputError(
       `Too few pairs to train: after cleaning there are ${found}. Training needs at least ` +
-        `${MIN_TRAINING_PAIRS}, and 1 to validate on. Add pairs; 100 or more usually show a gain.`,
+        `${MIN_TRAINING_PAIRS}, and 1 to validate on. Add pairs, or import more of an order; 100 or more usually show a gain.`,
     );
   }
   if (test < MIN_TEST_PAIRS) {
     throw new InputError(
       `Too few pairs to test on: there are ${found}. The gate needs at least ${MIN_TEST_PAIRS}. ` +
-        'Add pairs, or give a larger test set with --test.',
+        'Add pairs, import more of an order, or give a larger test set with --test.',
     );
   }
 }

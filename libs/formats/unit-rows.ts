@@ -1,4 +1,5 @@
 import { InputError } from '../foundation/errors.js';
+import { isDraftMark } from './draft-marks.js';
 import { LanguageChoice, type Pairing } from './language-choice.js';
 import { MAX_SEGMENT_LENGTH } from './limits.js';
 import type { FoundRow, ReadOptions, Skip, Unit, Variant } from './units.js';
@@ -135,7 +136,12 @@ function rowOf(
   if (from) row.from = from;
   if (to) row.to = to;
   if (unit.id !== undefined) row.id = unit.id;
-  if (skip) return Object.assign(row, { source: excerpt(source.text), target: excerpt(target.text), skip });
+  if (skip && isDraftMark(skip))
+    skip = faultOf({ text: source.text }) ?? faultOf({ text: target.text }) ?? skip;
+  // A draft stays whole, as it may turn out to be an order's, and to have been edited.
+  if (skip && !isDraftMark(skip))
+    return Object.assign(row, { source: excerpt(source.text), target: excerpt(target.text), skip });
+  if (skip) row.skip = skip;
   if (source.codes) row.sourceCodes = source.codes;
   if (target.codes) row.targetCodes = target.codes;
   const changedAt = target.changedAt ?? unit.changedAt;

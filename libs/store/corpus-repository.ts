@@ -6,6 +6,7 @@ import type { Row } from '../formats/units.js';
 import { inPages, newId, now, withDetails } from './rows.js';
 import { MEMORY_RANK } from './segment-repository.js';
 import type { Database } from './tables.js';
+import { REPLACED_RANK } from './withholding-repository.js';
 
 export interface NewCorpus {
   directionId: string;
@@ -187,7 +188,10 @@ export class CorpusRepository {
         const isCorrection = row('memory_rank', '=', MEMORY_RANK.correction);
         if (set === 'corrections') return isCorrection;
         return set === 'memory'
-          ? row.or([isCorrection, row('corpus_id', 'in', pairCorpora)])
+          ? row.or([
+              isCorrection,
+              row('corpus_id', 'in', pairCorpora).and('memory_rank', '!=', REPLACED_RANK),
+            ])
           : row('split', '=', set);
       });
   }

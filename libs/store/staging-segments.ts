@@ -5,6 +5,7 @@ import { inChunks } from './rows.js';
 import { HELD_OUT_SPLITS, MEMORY_RANK, TEST_SPLITS } from './segment-repository.js';
 import { StagedLot, type Lot, type StoredPart } from './staging-lot.js';
 import type { Database, Split, Tables } from './tables.js';
+import { orderedHashes } from './withholding-repository.js';
 
 /** The staged pairs that share one normalised source. */
 export interface SourceGroup {
@@ -96,6 +97,14 @@ export class StagedSegments extends StagedLot {
   async dropHeldOut(): Promise<void> {
     const detail = 'It is a near-copy of a test or validation segment.';
     const heldOut = this.#stored().where('split', 'in', HELD_OUT_SPLITS);
+    if (!ONE_SIDED.includes(this.#split)) {
+      await this.dropWhere('heldOut', 'It is a near-copy of a test or validation row of an order.', (row) =>
+        row.and([
+          row('split', 'is', null).or('split', '=', 'pairs'),
+          row('source_hash', 'in', orderedHashes(this.database, this.#directionId, 'held out')),
+        ]),
+      );
+    }
     if (this.role !== 'target-text') {
       return this.dropWhere('heldOut', detail, (row) =>
         row('source_hash', 'in', heldOut.select('source_hash')),
@@ -114,7 +123,7 @@ export class StagedSegments extends StagedLot {
   /** Sets aside the stored near-copies of the rows that the lot holds out, and returns how many there were. */
   async withholdNearCopies(): Promise<number> {
     const isTest = TEST_SPLITS.includes(this.#split);
-    const heldOut = isTest ? this.kept() : this.kept().where('split', 'is not', null);
+    const heldOut = isTest ? this.kept() : this.kept().where('split', 'in', HELD_OUT_SPLITS);
     const withhold = this.database
       .updateTable('segments')
       .set({ split: 'withheld' })
@@ -143,7 +152,16 @@ export class StagedSegments extends StagedLot {
     return Number(numUpdatedRows);
   }
 
-  /** Groups of staged pairs whose source is in no stored pair: small ones first, otherwise as if at random. */
+  /** The kept rows by the set that an order has given them; `free` for those that none has. */
+  async countBySet(): Promise<Partial<Record<Split | 'free', number>>> {
+    const rows = await this.kept()
+      .select(({ fn }) => ['split', fn.countAll().as('rows')])
+      .groupBy('split')
+      .execute();
+    return Object.fromEntries(rows.map((row) => [row.split ?? 'free', Number(row.rows)]));
+  }
+
+  /** Groups of staged pairs whose source is in no stored pair or order: small ones first, otherwise as if at random. */
   async freshGroups(limit: number): Promise<SourceGroup[]> {
     const rows = await this.kept()
       .select(({ fn }) => ['source_hash', fn.countAll().as('size')])
@@ -151,6 +169,7 @@ export class StagedSegments extends StagedLot {
         const isPaired = row.exists(this.#sameSource(row).where('segments.split', 'not in', ONE_SIDED));
         return row.not(row.or([isPaired, this.#isLearned(row)]));
       })
+      .where('source_hash', 'not in', orderedHashes(this.database, this.#directionId, 'any'))
       .groupBy('source_hash')
       .orderBy(({ eb, fn }) => eb(fn.countAll(), '>', SMALL_GROUP))
       .orderBy('source_hash')

@@ -8,6 +8,19 @@ import type { Database, Split, Tables } from './tables.js';
 type Change = Pick<Tables['segments'], 'position' | 'split' | 'memory_rank'>;
 type NearCopy = Change & { source: string; role: Role };
 
+/** Of a delivered translation that a later one has replaced. It is kept only so that an erasure can trace it. */
+export const REPLACED_RANK = -1;
+
+/** The hashes of the sources that are on order or delivered, and are to be held out or to be trained on. */
+export function orderedHashes(database: Database, directionId: string, use: 'held out' | 'any') {
+  return database
+    .selectFrom('order_rows')
+    .select('order_rows.source_hash')
+    .where('order_rows.direction_id', '=', directionId)
+    .where('order_rows.state', '!=', 'cancelled')
+    .$if(use === 'held out', (query) => query.where('order_rows.split', '!=', 'pairs'));
+}
+
 /** Where the rows of a role go while nothing stands in their way. A test row that was withheld stays so. */
 const OWN_SPLITS: Partial<Record<Role, Split>> = {
   pairs: 'pairs',
@@ -17,8 +30,8 @@ const OWN_SPLITS: Partial<Record<Role, Split>> = {
 };
 
 /**
- * Sets a segment aside while a correction overrules it or a near-copy is held out, and brings it back once neither
- * holds. Call it in a transaction that has locked the direction.
+ * Sets a segment aside while a correction overrules it or a near-copy is held out or on order to be, and brings it
+ * back once neither holds. Call it in a transaction that has locked the direction.
  */
 export class WithholdingRepository {
   constructor(private readonly database: Database) {}
@@ -51,8 +64,23 @@ export class WithholdingRepository {
         .execute();
       const groups = new Map(chunk.map((hash) => [hash, [] as NearCopy[]]));
       for (const row of rows) groups.get(row.source_hash)!.push(row);
-      await this.#change(directionId, [...groups.values()].flatMap(changesIn));
+      const ordered = orderedHashes(this.database, directionId, 'held out').where('source_hash', 'in', chunk);
+      const awaited = new Set((await ordered.execute()).map((row) => row.source_hash));
+      await this.#change(
+        directionId,
+        [...groups].flatMap(([hash, group]) => changesIn(group, awaited.has(hash))),
+      );
     }
+  }
+
+  /** Takes earlier deliveries out of their sets and out of the memory, for good. */
+  replace(directionId: string, positions: readonly number[]): Promise<void> {
+    return this.#withhold(directionId, positions, REPLACED_RANK);
+  }
+
+  /** For the pool's segments whose translations have come back to be held out. */
+  leavePool(directionId: string, positions: readonly number[]): Promise<void> {
+    return this.#withhold(directionId, positions, MEMORY_RANK.none);
   }
 
   /** Target text is compared by its own words, so it is given the targets of pairs that are held out no more. */
@@ -74,6 +102,13 @@ export class WithholdingRepository {
     }
   }
 
+  #withhold(directionId: string, positions: readonly number[], memory_rank: number): Promise<void> {
+    return this.#change(
+      directionId,
+      positions.map((position) => ({ position, split: 'withheld', memory_rank })),
+    );
+  }
+
   async #change(directionId: string, changes: readonly Change[]): Promise<void> {
     const kindOf = ({ split, memory_rank }: Change) => `${split} ${memory_rank}`;
     for (const [kind, { split, memory_rank }] of new Map(changes.map((one) => [kindOf(one), one]))) {
@@ -92,8 +127,8 @@ export class WithholdingRepository {
   }
 }
 
-/** Among near-copies, which come newest first. */
-function changesIn(group: readonly NearCopy[]): Change[] {
+/** Among near-copies, which come newest first. `isAwaited`: one is on order to be held out. */
+function changesIn(group: readonly NearCopy[], isAwaited: boolean): Change[] {
   const isHeldOut = group.some(({ split }) => HELD_OUT_SPLITS.includes(split));
   const isInOwnTest = group.some(({ role, split }) => role === 'test' && split === 'test');
   const corrections = group.filter((row) => row.memory_rank === MEMORY_RANK.correction);
@@ -102,11 +137,11 @@ function changesIn(group: readonly NearCopy[]): Change[] {
     const own = OWN_SPLITS[row.role];
     // A correction that has left the memory was filed again later.
     const isRefiled = row.role === 'corrections' && row.memory_rank === MEMORY_RANK.none;
-    if (!own || isRefiled) return [];
+    if (!own || isRefiled || row.memory_rank === REPLACED_RANK) return [];
     const isOverruled = own === 'pairs' && (winners.get(memoryKey(row.source)) ?? row) !== row;
     const split = HELD_OUT_SPLITS.includes(row.split)
       ? row.split
-      : isHeldOut || isOverruled
+      : isHeldOut || isOverruled || (isAwaited && own !== 'pool')
         ? 'withheld'
         : own;
     const memory_rank = row.role === 'pairs' && !isInOwnTest ? MEMORY_RANK.imported : row.memory_rank;

@@ -26,7 +26,7 @@ export function similarity<T>(a: ArrayLike<T>, b: ArrayLike<T>): number {
   return longest === 0 ? 0 : (longest - editDistance(a, b)) / longest;
 }
 
-function editDistance<T>(a: ArrayLike<T>, b: ArrayLike<T>): number {
+export function editDistance<T>(a: ArrayLike<T>, b: ArrayLike<T>): number {
   const row = new Int32Array(b.length + 1);
   for (let column = 0; column <= b.length; column++) row[column] = column;
   for (let line = 0; line < a.length; line++) {

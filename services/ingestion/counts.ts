@@ -13,6 +13,17 @@ import type { IntakeLot } from './intake.js';
 
 const FILES_NAMED = 3;
 
+const AS_PLAIN_PAIRS =
+  'To import the rows as plain pairs, with no words booked, drop their ids: attune convert FILE pairs.tsv';
+const WAYS_OUT: Partial<Record<DropReason, string>> = {
+  otherLanguages: "Name the file's languages with --from and --to.",
+  unknownOrder: `Check --domain and --home. ${AS_PLAIN_PAIRS}`,
+  cancelledOrder: AS_PLAIN_PAIRS,
+  changedSource:
+    'Put the sources back as they were ordered, and check the encoding that the file was saved in.',
+  unchanged: 'If the translator has read these rows and found them right, give --accept-unchanged.',
+};
+
 export function countsOf(tallies: readonly Tally[]): ImportCounts {
   return sumCounts(
     tallies.map(({ dropped, rows }) =>
@@ -65,7 +76,7 @@ export function listed(files: readonly string[]): string {
 }
 
 function wayOut(reason: DropReason): string {
-  if (reason === 'otherLanguages') return "Name the file's languages with --from and --to.";
+  if (WAYS_OUT[reason]) return WAYS_OUT[reason];
   const asPool =
     reason === 'unfinished' || reason === 'empty' ? ' Text with no translation goes in with --as pool.' : '';
   const isKeepable = OPTIONAL_RULES.some((name) => name === reason);

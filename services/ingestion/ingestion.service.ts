@@ -5,6 +5,7 @@ import type { Role } from '../../libs/contracts/roles.js';
 import { checkTrainable } from '../../libs/contracts/trainable.js';
 import { InputError } from '../../libs/foundation/errors.js';
 import type { Attempt } from '../../libs/platform/attempt.js';
+import { queueAutomaticRound } from '../../libs/platform/automatic-rounds.js';
 import { TaskWorker, type TaskHandler } from '../../libs/platform/task-worker.js';
 import { MODEL_SOURCE, type ModelSource } from '../../libs/platform/tokens.js';
 import { Uploads } from '../../libs/platform/uploads.js';
@@ -19,7 +20,9 @@ import { gatherLots, type Destination } from './destinations.js';
 import { ImportLanguages, sameLanguages } from './import-languages.js';
 import { checkSameBase, ImportModels } from './import-models.js';
 import { Intake } from './intake.js';
+import { OrderBook } from './order-book.js';
 import { Publication, type ImportStamp } from './publish.js';
+import { Returns } from './returns.js';
 
 const MODEL_CHECKED_ROLES: readonly Role[] = ['pairs', 'general'];
 
@@ -74,7 +77,8 @@ export class IngestionService implements TaskHandler, OnModuleInit {
     for (const direction of languages.named()) await models.check(direction);
 
     // The files come next, so that a bad one is refused before the default model is downloaded.
-    const intake = new Intake(request, languages, staging);
+    const returns = new Returns(await OrderBook.open(store.deliveries, domain), request);
+    const intake = new Intake(request, languages, staging, returns);
     await intake.read(this.uploads, attempt);
     await checkUsable(staging, intake, request, languages.targets);
     const ready: Ready[] = [];
@@ -93,7 +97,7 @@ export class IngestionService implements TaskHandler, OnModuleInit {
       lastPosition: intake.lastPosition,
     };
     await attempt.complete(async (transaction) => {
-      await storeAll(transaction, ready, request, stamp);
+      await storeAll(transaction, ready, request, stamp, returns);
       // Before the commit, so that whoever sees the result finds no copy of the files.
       await this.#removeUploads(request);
     }, store);
@@ -157,6 +161,7 @@ async function storeAll(
   ready: readonly Ready[],
   { domain, forTraining }: ImportRequest,
   stamp: ImportStamp,
+  returns: Returns,
 ): Promise<void> {
   const directions: DirectionImport[] = [];
   for (const wanted of ready) {
@@ -164,8 +169,11 @@ async function storeAll(
     if (wanted.model) await transaction.directions.setModel(id, wanted.model);
     const direction = await transaction.directions.lock(id);
     checkSameBase(direction, wanted.model);
-    const result = await new Publication(transaction, direction, wanted.lots, stamp).run();
-    directions.push({ ...result, unchecked: wanted.unchecked });
+    const result = await new Publication(transaction, direction, wanted.lots, stamp, returns).run();
+    // An import for training is followed by a training of the user's own.
+    const mayBeDue = !forTraining && result.files.some(({ role, kept }) => feedsMemory(role) && kept > 0);
+    const round = mayBeDue ? await queueAutomaticRound(transaction, direction) : null;
+    directions.push({ ...result, unchecked: wanted.unchecked, round });
   }
 
   const files = byFile(directions.flatMap((direction) => direction.files));
@@ -176,7 +184,14 @@ async function storeAll(
   }
   if (forTraining)
     for (const { totals, to } of directions) checkTrainable(totals, directions.length > 1 ? to : undefined);
-  await transaction.imports.finish(stamp.importId, { domain, ...sumCounts(files), files, directions });
+  const orders = directions.flatMap((direction) => direction.orders);
+  await transaction.imports.finish(stamp.importId, {
+    domain,
+    ...sumCounts(files),
+    files,
+    orders,
+    directions,
+  });
 }
 
 /** Whether the direction holds any row of the file, from this import or an earlier one. */

@@ -12,6 +12,8 @@ import { corpusOf, isMisplacedTermbase, readTogether, watched } from './import-f
 import type { ImportLanguages } from './import-languages.js';
 import { startInspection, type Inspection } from './inspection.js';
 import { directionKey } from './inspector.js';
+import { rejoinOrderRows } from './rejoin.js';
+import type { Returns } from './returns.js';
 
 /** Small, so that few rows live long enough to reach V8's old generation, where they would linger. */
 const BATCH_ROWS = 250;
@@ -68,6 +70,7 @@ export class Intake {
     private readonly request: ImportRequest,
     private readonly languages: ImportLanguages,
     private readonly staging: StagingRepository,
+    private readonly returns: Returns,
   ) {}
 
   async read(uploads: Uploads, supervision: Required<Supervision>): Promise<void> {
@@ -88,7 +91,7 @@ export class Intake {
           { ...options, shape, ...this.languages.toRead(shape, seen) },
         );
         const sent: FileBatch[] = [];
-        for await (const batch of inBatches(found)) {
+        for await (const batch of inBatches(rejoinOrderRows(found))) {
           supervision.signal.throwIfAborted();
           sent.push(this.#send(batch, files[0]!, inspection));
           if (sent.length > BATCHES_AHEAD) await this.#stage(sent.shift()!, files, inspection);
@@ -98,12 +101,15 @@ export class Intake {
     } finally {
       await inspection.close();
     }
+    await this.returns.dropUnread(this.staging);
   }
 
   /** Returns the batch as it is to be stored. */
   #send({ file, rows: found, endsFile }: FileBatch, given: ImportFile, inspection: Inspection): FileBatch {
     const { role } = given;
-    let rows = isTermRole(role) ? found.map((row) => (row.skip ? row : asTerm(row))) : found;
+    let rows = found.map((row) =>
+      isTermRole(role) && !row.skip ? asTerm(row) : this.returns.recognise(row, given),
+    );
     if (isMisplacedTermbase(file, given)) rows = rows.map((row) => ({ ...row, skip: TERMBASE }));
     if (rows.some((row) => !row.skip && !(row.from && row.to))) throw this.languages.unnamed(file);
     inspection.send({ role, keep: this.request.keep, rows, endsFile });
@@ -118,10 +124,11 @@ export class Intake {
     const { verdicts, notes } = await inspection.receive();
     const staged = rows.map((row, index): StagedRow => {
       const part = this.#open.get(directionKey(row)) ?? this.#openPart(row, files);
-      const verdict = verdicts[index]!;
-      if (!('reason' in verdict)) part.lot.usable++;
       part.last = ++this.lastPosition;
-      return { position: part.last, lot: part.lot.number, part: part.number, row, verdict };
+      const place = { position: part.last, lot: part.lot.number, part: part.number };
+      const admitted = this.returns.admit({ ...place, row, verdict: verdicts[index]! });
+      if (!('reason' in admitted.verdict)) part.lot.usable++;
+      return admitted;
     });
     await this.staging.add(staged);
     for (const [key, found] of notes) {

@@ -1,4 +1,4 @@
-import type { DirectionImport, FileImport } from '../../libs/contracts/corpora.js';
+import type { DirectionImport, FileImport, OrderDelivery } from '../../libs/contracts/corpora.js';
 import { sumCounts } from '../../libs/contracts/import-counts.js';
 import type { Role } from '../../libs/contracts/roles.js';
 import { directionView, type Direction } from '../../libs/store/direction-repository.js';
@@ -7,7 +7,9 @@ import { feedsMemory, type StagedSegments } from '../../libs/store/staging-segme
 import { StagedTerms } from '../../libs/store/staging-terms.js';
 import type { Store } from '../../libs/store/store.js';
 import { byFile, countsOf } from './counts.js';
+import { Delivery } from './delivery.js';
 import type { IntakeLot, Part } from './intake.js';
+import type { Returns } from './returns.js';
 import { pickHeldOut, splitQuotas, type SplitInput } from './split.js';
 
 /** Tests go first, so that the rest of the same import is checked against them. */
@@ -40,15 +42,17 @@ export class Publication {
   #withheld = 0;
   #retired = 0;
   #changesKnowledge = false;
+  #orders: OrderDelivery[] = [];
 
   constructor(
     private readonly transaction: Store,
     private readonly direction: Direction,
     private readonly lots: readonly IntakeLot[],
     private readonly stamp: ImportStamp,
+    private readonly returns: Returns,
   ) {}
 
-  async run(): Promise<DirectionImport> {
+  async run(): Promise<Omit<DirectionImport, 'round'>> {
     const { directions, segments, corpora, withholding } = this.transaction;
     const { id } = this.direction;
     const files = new Map<number, FileImport>();
@@ -63,6 +67,7 @@ export class Publication {
       files: byFile([...files].sort(([first], [second]) => first - second).map(([, counts]) => counts)),
       withheld: this.#withheld,
       retired: this.#retired,
+      orders: this.#orders,
       totals: {
         ...(await segments.totals(id)),
         glossary: await corpora.count(id, 'glossary'),
@@ -133,8 +138,8 @@ export class Publication {
 
   async #storeSegments(staged: StagedSegments, role: Role, parts: readonly FiledPart[]): Promise<void> {
     const isTest = role === 'test' || role === 'general-test';
-    await (isTest ? staged.dropLearned() : staged.dropHeldOut());
-    if (role === 'pairs') await this.#holdOut(staged);
+    if (role === 'pairs') await this.#dividePairs(staged, parts);
+    else await (isTest ? staged.dropLearned() : staged.dropHeldOut());
     if (isTest || role === 'pairs') this.#withheld += await staged.withholdNearCopies();
     if (role === 'test' && (await staged.removeFromMemory()) > 0) this.#changesKnowledge = true;
 
@@ -151,15 +156,27 @@ export class Publication {
     }
   }
 
+  /** The rows of orders go to the sets that they were ordered for, and a share of the others is held out. */
+  async #dividePairs(staged: StagedSegments, parts: readonly FiledPart[]): Promise<void> {
+    const repeats = new Map(parts.map(({ number, isRepeated }) => [number, isRepeated]));
+    const delivery = new Delivery(this.transaction, this.direction.id, this.returns, repeats);
+    await delivery.take(staged);
+    await staged.dropHeldOut();
+    this.#orders = await delivery.book();
+    await this.#holdOut(staged);
+  }
+
   async #holdOut(staged: StagedSegments): Promise<void> {
     const { segments } = this.transaction;
     const { id } = this.direction;
-    const added = await staged.count();
+    const { free: added = 0, ...delivered } = await staged.countBySet();
     if (added === 0) return;
+    const held = await segments.totals(id);
+    for (const set of ['pairs', 'validation', 'test'] as const) held[set] += delivered[set] ?? 0;
     const bringsTest = this.lots.some(({ role, usable }) => role === 'test' && usable > 0);
     const hasTest = await segments.hasCorpus(id, 'test');
     const ownTest: SplitInput['ownTest'] = bringsTest ? 'now' : hasTest ? 'earlier' : 'none';
-    const quotas = splitQuotas({ added, held: await segments.totals(id), ownTest });
+    const quotas = splitQuotas({ added, held, ownTest });
     const room = quotas.test + quotas.validation;
     if (room === 0) return;
     const { test, validation } = pickHeldOut(await staged.freshGroups(GROUPS_PER_SEGMENT * room), quotas);

@@ -1,5 +1,6 @@
 import { readDate } from '../dates.js';
 import { decodeText } from '../decode.js';
+import { FUZZY } from '../draft-marks.js';
 import { type Codes, splitAtMarkers } from '../markers.js';
 import { isMadeUp } from '../unique-ids.js';
 import type { Reader, ReadOptions, Skip, Unit } from '../units.js';
@@ -57,9 +58,7 @@ function unitsOf(entry: PoEntry, catalogue: Catalogue, { shape }: ReadOptions): 
   const extras = extrasComment && readExtras(extrasComment.text);
   const notes = comments.filter((comment) => comment !== extrasComment && /^#(?:[.\s]|$)/.test(comment.text));
   const note = notes.map(({ text }) => readSpelt(text.replace(/^#\.?\s?/, ''))).join('\n') || undefined;
-  const fuzzy: Skip | undefined = isFuzzy(entry)
-    ? { reason: 'unfinished', detail: 'it is marked fuzzy' }
-    : undefined;
+  const fuzzy = isFuzzy(entry) ? FUZZY : undefined;
 
   const unit = (source: string, target: string, formSkip?: Skip): Unit => ({
     line,

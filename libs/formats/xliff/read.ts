@@ -1,4 +1,5 @@
 import { readDate } from '../dates.js';
+import { unfinishedStatus } from '../draft-marks.js';
 import type { MarkerKind } from '../markers.js';
 import { readTermStatus } from '../term-statuses.js';
 import { isMadeUp } from '../unique-ids.js';
@@ -90,9 +91,7 @@ function segmentSkip(segment: XliffSegment, shape: Shape): Skip | undefined {
 function targetSkip(segment: XliffSegment, text: string): Skip | undefined {
   if (text === '') return { reason: 'unfinished', detail: 'it has no translation' };
   const mark = unfinishedMark(segment);
-  return mark === undefined
-    ? undefined
-    : { reason: 'unfinished', detail: `its status is "${mark.slice(0, 40)}"` };
+  return mark === undefined ? undefined : unfinishedStatus(mark);
 }
 
 function nativeCodesOf(unit: XmlElement, tags: TagDefinitions): NativeCodes {

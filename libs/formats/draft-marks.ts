@@ -1,0 +1,15 @@
+import type { Skip } from './units.js';
+
+export const FUZZY: Skip = { reason: 'unfinished', detail: 'it is marked fuzzy' };
+
+export function unfinishedStatus(mark: string): Skip {
+  return { reason: 'unfinished', detail: `its status is "${mark.slice(0, 40)}"` };
+}
+
+/** In PO, XLIFF 1.2 and XLIFF 2. */
+const DRAFT_MARKS = [FUZZY, unfinishedStatus('needs-review-translation'), unfinishedStatus('initial')];
+
+/** Whether a target is skipped only for the mark that an order puts on its drafts. */
+export function isDraftMark({ detail }: Skip): boolean {
+  return DRAFT_MARKS.some((mark) => mark.detail === detail);
+}
