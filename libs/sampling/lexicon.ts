@@ -11,10 +11,6 @@ export class Lexicon {
   /** Most runs are one word, which then stands without a list. */
   readonly #runs = new Map<string, number | number[]>();
 
-  get size(): number {
-    return this.#numbers.size;
-  }
-
   wordsOf(text: string): number[] {
     const words: number[] = [];
     for (const run of withoutTags(text).split(' ')) {

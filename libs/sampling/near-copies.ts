@@ -29,8 +29,8 @@ export class NearCopies {
   readonly #latest = new IntList();
   /** [entries, 2]: a text, and the entry before it under the same piece. */
   readonly #entries = new IntList();
-  /** By word and by text: the last look-up that met it. */
-  readonly #wordMarks = new IntList();
+  /** By piece and by text: the last look-up that met it. */
+  readonly #pieceMarks = new IntList();
   readonly #textMarks = new IntList();
   #lookUps = 0;
 
@@ -68,8 +68,7 @@ export class NearCopies {
     const pieces: number[] = [];
     for (let at = 0; at + PIECE_WORDS <= words.length; at += PIECE_WORDS)
       pieces.push(this.#pieces.add(words[at]!, mixPair(words[at + 1]!, words[at + 2]!)));
-    this.#loads.growTo(this.#pieces.size);
-    this.#latest.growTo(this.#pieces.size);
+    for (const list of [this.#loads, this.#latest, this.#pieceMarks]) list.growTo(this.#pieces.size);
     const [loads, latest] = [this.#loads.data, this.#latest.data];
     for (const piece of pieces.sort((a, b) => loads[a]! - loads[b]!).slice(0, edits + 1)) {
       if (loads[piece] === MAX_TEXTS_PER_PIECE) continue;
@@ -82,12 +81,15 @@ export class NearCopies {
 
   #hasSimilar(words: readonly number[]): boolean {
     const mark = ++this.#lookUps;
-    this.#wordMarks.growTo(this.lexicon.size);
-    for (const word of words) this.#wordMarks.data[word] = mark;
-    const [entries, textMarks] = [this.#entries.data, this.#textMarks.data];
+    const pieces: number[] = [];
     for (let at = 0; at + PIECE_WORDS <= words.length; at++) {
-      const piece = this.#pieces.find(words[at]!, mixPair(words[at + 1]!, words[at + 2]!));
+      const piece = this.#pieceAt(words, at);
       if (piece === ABSENT) continue;
+      pieces.push(piece);
+      this.#pieceMarks.data[piece] = mark;
+    }
+    const [entries, textMarks] = [this.#entries.data, this.#textMarks.data];
+    for (const piece of pieces) {
       let entry = this.#latest.data[piece]!;
       for (let left = this.#loads.data[piece]!; left > 0; left--, entry = entries[entry + 1]!) {
         const text = entries[entry]!;
@@ -98,16 +100,22 @@ export class NearCopies {
     return false;
   }
 
-  /** Lengths and missing words settle nearly every case, without the edit distance. */
+  /** Lengths and missing pieces settle nearly every case, without the edit distance. */
   #isSimilar(text: number, words: readonly number[]): boolean {
     const start = this.#starts.data[text]!;
     const end = this.#starts.data[text + 1]!;
     let edits = Math.floor(Math.max(end - start, words.length) / WORDS_PER_EDIT);
     if (Math.abs(end - start - words.length) > edits) return false;
     const filed = this.#words.data;
-    const marks = this.#wordMarks.data;
-    for (let at = start; at < end; at++) if (marks[filed[at]!] !== this.#lookUps && --edits < 0) return false;
+    for (let at = start; at + PIECE_WORDS <= end; at += PIECE_WORDS) {
+      const isMissing = this.#pieceMarks.data[this.#pieceAt(filed, at)] !== this.#lookUps;
+      if (isMissing && --edits < 0) return false;
+    }
     return similarity(filed.subarray(start, end), words) >= NEAR_COPY;
+  }
+
+  #pieceAt(words: ArrayLike<number>, at: number): number {
+    return this.#pieces.find(words[at]!, mixPair(words[at + 1]!, words[at + 2]!));
   }
 }
 

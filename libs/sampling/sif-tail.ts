@@ -1,6 +1,8 @@
+import { cosinesToMean } from '../embedding/cosines.js';
+import type { Vectors } from '../embedding/vectors.js';
 import { InputError } from '../foundation/errors.js';
 import { drawCandidates, drawTexts } from './drawing.js';
-import { dot, mean, rowsOf, unit } from './geometry.js';
+import { rowsOf } from './geometry.js';
 import { buyInOrder } from './purse.js';
 import type { Plan, Selection } from './selection.js';
 
@@ -36,7 +38,7 @@ export function planSifTail(selection: Selection): Plan {
       uncertainty: [],
     },
     pick: ({ vectors }) => {
-      const cosines = cosinesToMean(rowsOf(vectors), general.length);
+      const cosines = knownCosines(vectors, general.length);
       const sorted = new Float64Array(cosines.slice(0, general.length).filter(Number.isFinite)).sort();
       const [floor, ceiling] = [percentile(sorted, low), percentile(sorted, high)];
       const kept = candidates
@@ -55,16 +57,16 @@ export function planSifTail(selection: Selection): Plan {
   };
 }
 
-/** To the mean of the first `generalCount` rows; NaN for a row of zeros. */
-function cosinesToMean(rows: readonly Float32Array[], generalCount: number): number[] {
-  const reference = unit(mean(rows.slice(0, generalCount)));
-  if (!reference) {
+/** NaN for a text without a vector, which thus lies in no tail. The general text comes first. */
+function knownCosines(vectors: Vectors, generalCount: number): number[] {
+  const hasVector = rowsOf(vectors).map((row) => row.some((value) => value !== 0));
+  if (!hasVector.slice(0, generalCount).includes(true)) {
     throw new InputError(
       'The encoder knows no word of the general text, so sif-tail has nothing to compare the pool with. ' +
         "Use vectors of the source language, or the model's own.",
     );
   }
-  return rows.map((row) => dot(row, reference) / Math.sqrt(dot(row, row)));
+  return cosinesToMean(vectors, generalCount).map((cosine, row) => (hasVector[row] ? cosine : NaN));
 }
 
 /** Linear between ranks, as NumPy's default. */
