@@ -3,6 +3,8 @@ import * as wording from '../libs/report/wording.js';
 import { formatTable } from './output/table.js';
 import type { Session } from './session.js';
 
+const SENTENCE_GAP = /(?<=\.) /;
+
 export type ReportRequest = Partial<Omit<ReportQuery, 'format'>>;
 
 export function fetchReport({ api }: Session, query: ReportRequest): Promise<Report> {
@@ -22,7 +24,7 @@ function domainBlocks(domain: DomainReport): string[][] {
   const directionBlocks = (direction: DirectionReport) => [
     [wording.directionTitle(direction), table(wording.versionTable(direction))],
     [...wording.versionNotes(direction), ...wording.budgetNotes(domain)],
-    wording.outlook(direction),
+    wording.outlook(direction).flatMap((text) => text.split(SENTENCE_GAP)),
   ];
   return [
     ...domain.directions.flatMap(directionBlocks),

@@ -17,14 +17,14 @@ export function advise(forecast: Forecast | null, stopBelow: number, leftMicros 
   const isClose = gain.low < stopBelow && stopBelow <= gain.high;
   const basis = `With only ${points === 1 ? 'one point' : 'two points'} on the curve, the forecast rests mostly on how such curves usually run.`;
   if (points < ENOUGH_POINTS && isClose) {
-    const reason = `It is too early to say whether more words clear your limit of ${limit}. ${basis} Another round will show more.`;
+    const reason = `It is too early to say whether more words clear the limit of ${limit}. ${basis} Another round will show more.`;
     return { verdict: 'too-early', reason };
   }
   const verdict = gain.mean < stopBelow ? 'stop' : 'buy';
   const sentences = [
     verdict === 'stop'
-      ? `Stop buying: the expected gain is under your limit of ${limit}.`
-      : `More words are worth buying: the expected gain clears your limit of ${limit}.`,
+      ? `Stop buying: the expected gain is under the limit of ${limit}.`
+      : `More words are worth buying: the expected gain clears the limit of ${limit}.`,
     isClose && 'It is a close call, as the limit lies inside the interval.',
     points < ENOUGH_POINTS && basis,
     verdict === 'buy' && leftMicros < micros && `But only ${dollars(leftMicros)} of the budget is left.`,

@@ -85,14 +85,21 @@ function qualityChart({ versions }: DirectionReport, forecast: Forecast, axis: A
     options: {
       ...FRAME,
       x: { ...axis.scale, inset: 10, labelArrow: false },
-      y: { label: 'chrF', grid: true, nice: true, ticks: 6, labelArrow: false },
+      y: { label: 'chrF', grid: true, inset: 16, ticks: 6, labelArrow: false },
       marks: [
         Plot.ruleY([versions[0]!.scores!.chrf], { stroke: MUTED, ...DASHED }),
         band(seen, FITTED),
         band(ahead, FORETOLD, DASHED),
         Plot.dot([reached], { x, y: 'mean', r: 4, stroke: FORETOLD, fill: BACKGROUND }),
         Plot.dot(points, { x, y: 'chrf', r: 4, fill: FITTED, title: describe }),
-        Plot.text(labelled, { x, y: 'chrf', text: 'version', dy: -12 }),
+        Plot.text(labelled, {
+          x,
+          y: 'chrf',
+          text: 'version',
+          dy: -12,
+          fill: 'currentColor',
+          stroke: BACKGROUND,
+        }),
       ],
     },
   };

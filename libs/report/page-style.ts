@@ -30,6 +30,6 @@ th { color: var(--muted); font-size: 0.85rem; font-weight: 600; }
 figure { margin: 1rem 0 0; break-inside: avoid; }
 figcaption { font-weight: 600; }
 figure svg { width: 100%; font: 12px system-ui, sans-serif; }
-.legend { display: flex; flex-wrap: wrap; gap: 0 1rem; margin: 0; padding: 0; list-style: none; }
+.legend { display: flex; flex-wrap: wrap; gap: 0 1rem; margin: 0.5rem 0 0; padding: 0; list-style: none; }
 .legend i { display: inline-block; width: 0.9rem; height: 0.2rem; margin-right: 0.35rem; vertical-align: middle; }
 `;
