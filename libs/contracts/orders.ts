@@ -38,7 +38,7 @@ export const orderRequestSchema = directionSelectorSchema
       .refine(({ low, high }) => low <= high, 'the lower percentile comes first')
       .optional(),
     postEdit: z.boolean().optional(),
-    encoder: encoderRequestSchema.optional(),
+    encoder: encoderRequestSchema.unwrap().optional(),
   })
   .refine(
     (request) => BUDGET_UNITS.filter((unit) => request[unit] !== undefined).length < 2,
@@ -47,6 +47,10 @@ export const orderRequestSchema = directionSelectorSchema
 
 export type OrderBody = z.input<typeof orderRequestSchema>;
 export type OrderRequest = z.infer<typeof orderRequestSchema>;
+
+export const orderIdSchema = z
+  .string()
+  .regex(/^[0-9a-f]{16}$/, 'an order has an id of 16 letters and digits, as attune orders lists it');
 
 export const orderQuerySchema = directionSelectorSchema.partial();
 
@@ -102,4 +106,10 @@ export interface OrderView extends OrderResult {
   delivered: Amounts;
   outstanding: Amounts;
   cancelled: Amounts;
+}
+
+export interface OrderCancellation {
+  id: string;
+  /** What this cancellation has given back to the pool and the budget. */
+  freed: Amounts;
 }

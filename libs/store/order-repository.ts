@@ -117,8 +117,16 @@ export class OrderRepository {
     return [...orders.values()];
   }
 
-  async setHolder(id: string, holder: string | null): Promise<void> {
-    await this.#update(id).set({ holder }).where('state', '=', 'picking').execute();
+  /** `terms` differ from the order's own in their uploads at most. */
+  async takeOver(id: string, terms: OrderTerms, holder: string): Promise<void> {
+    await this.#update(id)
+      .set({ holder, request: JSON.stringify(terms) })
+      .execute();
+  }
+
+  /** No one waits for the order any more, so it may not be placed. */
+  async release(id: string): Promise<void> {
+    await this.#update(id).set({ holder: null }).execute();
   }
 
   async setNeedsDigest(id: string, digest: string): Promise<void> {
@@ -174,7 +182,7 @@ export class OrderRepository {
             .select((near) =>
               near
                 .case()
-                .whenRef('near.corpus_id', '=', 'own.corpus_id')
+                .when('near.corpus_id', '=', near.ref('own.corpus_id'))
                 .then(near.ref('near.source'))
                 .end()
                 .as('text'),

@@ -1,0 +1,133 @@
+import type { Amounts, OrderPlan, OrderSplit } from '../../libs/contracts/orders.js';
+import { InputError } from '../../libs/foundation/errors.js';
+import { needsOf, pick } from '../../libs/sampling/pick.js';
+import type { Needs, Picked, Selection, Signals } from '../../libs/sampling/selection.js';
+import type { OrderTerms } from '../../libs/store/order-repository.js';
+import { countWords } from '../../libs/text/word-count.js';
+import { defaultRounds, nextRound } from './rounds.js';
+import { validationShare, wantedSample, type Stock } from './sample-sizes.js';
+
+/** Segments that are measured to tell how long the pool's are. */
+const LENGTH_SAMPLE = 1000;
+/** The same for test and validation rows: a translator who can tell them might take other care over them. */
+const SAMPLE_REASON = 'Drawn at random.';
+
+export type TextKind = 'pool' | 'known' | 'heldOut' | 'general';
+
+export interface Brief extends Pick<OrderTerms, 'strategy' | 'seed' | 'percentiles'> {
+  /** All that is left to spend. With no `rounds`, its size settles how many it is spent in. */
+  budget: { unit: keyof Amounts; amount: number; rounds?: number };
+  /** Millionths of a dollar for a word. */
+  rates: Record<OrderSplit, number>;
+  stock: Stock;
+}
+
+/** The brief's budget, cut to what the pool can take, and the part of it that this order may use. */
+export interface Allowance extends Pick<OrderPlan, 'unit' | 'total' | 'rounds'> {
+  amount: number;
+}
+
+export interface PickedRow extends Picked {
+  source: string;
+  split: OrderSplit;
+  micros: number;
+}
+
+/** Composes one order: a random held-out sample, then the strategy's picks. It blocks, and touches nothing else. */
+export class Picker {
+  readonly #texts: Record<TextKind, string[]> = { pool: [], known: [], heldOut: [], general: [] };
+  #prepared: { brief: Brief; sample: PickedRow[]; selection: Selection } | undefined;
+
+  add(kind: TextKind, texts: readonly string[]): void {
+    for (const text of texts) this.#texts[kind].push(text);
+  }
+
+  /** Once all text is added. */
+  prepare(brief: Brief): { allowance: Allowance; needs: Needs } {
+    const { budget, rates, strategy, seed, percentiles } = brief;
+    const { unit } = budget;
+    const meanWords = this.#meanWords();
+    const meanCost = Math.max(1, amountsOf(meanWords, rates.pairs)[unit]);
+    const total = this.#withinPool(brief);
+    const rounds = budget.rounds ?? defaultRounds(Math.round((total / meanCost) * meanWords));
+    const amount = nextRound(total, rounds);
+    const sample = this.#drawSample(brief, amount, amount / meanCost);
+    const left = amount - sample.reduce((sum, row) => sum + amountsOf(row.words, rates[row.split])[unit], 0);
+    const selection: Selection = {
+      ...this.#texts,
+      strategy,
+      seed,
+      percentiles,
+      budget:
+        unit === 'micros'
+          ? { unit: 'words', amount: Math.floor(left / rates.pairs) }
+          : { unit, amount: left },
+      heldOut: [...this.#texts.heldOut, ...sample.map(({ source }) => source)],
+    };
+    this.#prepared = { brief, sample, selection };
+    return { allowance: { unit, total, rounds, amount }, needs: needsOf(selection) };
+  }
+
+  /** The sample first, then the picks in their order of worth. */
+  pick(signals: Signals): PickedRow[] {
+    const { brief, sample, selection } = this.#prepared!;
+    const picks = pick(selection, signals).map((picked) => this.#rowOf(picked, 'pairs', brief));
+    if (picks.length > 0) return [...sample, ...picks];
+    const shortest = selection.pool.reduce(
+      (least, text) => Math.min(least, countWords(text) || least),
+      Infinity,
+    );
+    const { unit, amount } = selection.budget;
+    throw new InputError(
+      unit === 'words' && amount < shortest && shortest < Infinity
+        ? `The budget is under one segment: it leaves ${amount} ${amount === 1 ? 'word' : 'words'} for this order, and the shortest segment of the pool has ${shortest}. Give a larger budget, or fewer --rounds.`
+        : amount < 1
+          ? 'The budget leaves no segment for this order. Give a larger budget, or fewer --rounds.'
+          : `The strategy ${selection.strategy} finds nothing to order within the budget that is no near-copy of text that is translated, held out or on order. Give a larger budget or another --strategy, or import more text --as pool.`,
+    );
+  }
+
+  #meanWords(): number {
+    const { pool } = this.#texts;
+    const stride = Math.ceil(pool.length / LENGTH_SAMPLE);
+    const measured = pool.filter((_, index) => index % stride === 0);
+    return Math.max(1, measured.reduce((sum, text) => sum + countWords(text), 0) / measured.length);
+  }
+
+  /** The budget, or what the whole pool could cost if that is less. */
+  #withinPool({ budget, rates }: Brief): number {
+    const rate = Math.max(...Object.values(rates));
+    let cost = 0;
+    for (const text of this.#texts.pool) {
+      cost += amountsOf(countWords(text), rate)[budget.unit];
+      if (cost >= budget.amount) return budget.amount;
+    }
+    return cost;
+  }
+
+  /** It ends at the first segment that does not fit a third of `amount`: going on would favour short ones. */
+  #drawSample(brief: Brief, amount: number, ordered: number): PickedRow[] {
+    const wanted = wantedSample(brief.stock, ordered);
+    const budget = { unit: 'segments', amount: wanted.test + wanted.validation } as const;
+    if (budget.amount === 0) return [];
+    // General text is trained on too, so a test may hold no near-copy of it.
+    const known = [...this.#texts.known, ...this.#texts.general];
+    const drawn = pick({ ...this.#texts, known, strategy: 'random', seed: brief.seed, budget }, {});
+    let left = amount / 3;
+    const afforded = drawn.filter(
+      ({ words }) => (left -= amountsOf(words, brief.rates.test)[brief.budget.unit]) >= 0,
+    );
+    const validation = validationShare(wanted, afforded.length);
+    return afforded.map((picked, index) =>
+      this.#rowOf({ ...picked, reason: SAMPLE_REASON }, index < validation ? 'validation' : 'test', brief),
+    );
+  }
+
+  #rowOf(picked: Picked, split: OrderSplit, { rates }: Brief): PickedRow {
+    return { ...picked, source: this.#texts.pool[picked.index]!, split, micros: picked.words * rates[split] };
+  }
+}
+
+function amountsOf(words: number, rate: number): Amounts {
+  return { segments: 1, words, micros: words * rate };
+}
