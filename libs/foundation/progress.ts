@@ -3,7 +3,7 @@ export interface Progress {
   stage: string;
   done: number;
   total: number;
-  unit: 'bytes' | 'steps' | 'segments';
+  unit: 'bytes' | 'steps' | 'segments' | 'runs';
 }
 
 /** What every long call takes. An aborted call rejects with `signal.reason`. */

@@ -1,4 +1,6 @@
 import { Module } from '@nestjs/common';
+import { StudiesController } from './studies.controller.js';
+import { StudiesService } from './studies.service.js';
 
-@Module({})
+@Module({ controllers: [StudiesController], providers: [StudiesService] })
 export class StudiesModule {}
