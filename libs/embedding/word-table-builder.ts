@@ -9,6 +9,8 @@ import type { WordTable } from './word-table.js';
 
 /** Of the running words of the text. With fewer known, cosines would say little but which sentences have none. */
 const LEAST_KNOWN_SHARE = 0.1;
+/** A few sentences may be all names or code. Below this many different words, the corpus is judged with them. */
+const FEWEST_WORDS_TO_JUDGE = 200;
 
 export interface WordSources {
   vectors: InputFile;
@@ -36,13 +38,13 @@ export async function buildWordTable(
     );
   }
   const needed = new Set([...ofCorpus.keys(), ...ofOthers.keys()]);
-  const own = ofOthers.size > 0 ? ofOthers : ofCorpus;
+  const judged = ofOthers.size >= FEWEST_WORDS_TO_JUDGE ? [ofOthers] : [ofOthers, ofCorpus];
 
   // The small file first, so that a fault in it costs no wait.
   const weights = sources.counts && (await readWeights(sources.counts, needed, supervision));
-  if (weights) checkKnown(sources.counts!.name, 'a count', weights, own);
+  if (weights) checkKnown(sources.counts!.name, 'a count', weights, judged);
   const { width, vectors } = await readWordVectors(sources.vectors, needed, supervision);
-  checkKnown(sources.vectors.name, 'a vector', vectors, own);
+  checkKnown(sources.vectors.name, 'a vector', vectors, judged);
   return { width, vectors, weights };
 }
 
@@ -52,12 +54,25 @@ function countWords(texts: readonly string[], counts: Map<string, number>): void
   }
 }
 
+/** Passes if the file knows enough of the words of any of the `texts`. */
 function checkKnown(
   name: string,
   entry: string,
   known: ReadonlyMap<string, unknown>,
-  counts: ReadonlyMap<string, number>,
+  texts: readonly ReadonlyMap<string, number>[],
 ): void {
+  const tallies = texts.map((counts) => tally(counts, known)).filter(({ total }) => total > 0);
+  if (tallies.length === 0 || tallies.some(({ found, total }) => found >= total * LEAST_KNOWN_SHARE)) return;
+  const { found, total } = tallies[0]!;
+  const finding =
+    found === 0
+      ? 'shares no words with the text'
+      : `shares almost no words with the text: it has ${entry} for ${found} of its ${total} words, ` +
+        `and ${LEAST_KNOWN_SHARE * 100}% are needed`;
+  throw new InputError(`${name} ${finding}. Give a file for the source language, or use --encoder model.`);
+}
+
+function tally(counts: ReadonlyMap<string, number>, known: ReadonlyMap<string, unknown>) {
   let [total, found] = [0, 0];
   for (const [word, count] of counts) {
     // Files of every language have numbers.
@@ -65,11 +80,5 @@ function checkKnown(
     total += count;
     if (known.has(word)) found += count;
   }
-  if (found >= total * LEAST_KNOWN_SHARE) return;
-  const finding =
-    found === 0
-      ? 'shares no words with the text'
-      : `shares almost no words with the text: it has ${entry} for ${found} of its ${total} words, ` +
-        `and ${LEAST_KNOWN_SHARE * 100}% are needed`;
-  throw new InputError(`${name} ${finding}. Give a file for the source language, or use --encoder model.`);
+  return { total, found };
 }

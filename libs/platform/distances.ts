@@ -1,6 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { Compute } from '../compute/jobs.js';
-import { cosinesToMean } from '../embedding/cosines.js';
+import { InputError } from '../foundation/errors.js';
+import { dot, mean, rowsOf, unit } from '../sampling/geometry.js';
 import type { Direction } from '../store/direction-repository.js';
 import { Store } from '../store/store.js';
 import { generalSources } from './general-text.js';
@@ -18,19 +19,22 @@ export class Distances {
 
   /**
    * Each text's cosine to the mean of the set `general`, which is the direction's general text unless it is given.
-   * The answer has that set too. It has none at all where there is no general text to compare with.
+   * The answer has that set too. A text of which the model knows nothing has 0.
    */
   async of(direction: Direction, sets: Record<string, string[]>): Promise<Record<string, number[]>> {
     const { general = await generalSources(this.store, direction), ...others } = sets;
-    if (general.length === 0) return {};
+    if (general.length === 0) {
+      throw new InputError(
+        `There is no general text in ${direction.from} to compare with; attune import --as general adds some.`,
+      );
+    }
     const all = Object.entries({ general, ...others });
     const { model, from, to } = await this.versionFiles.open(direction, 0);
     const texts = all.flatMap(([, set]) => set);
     const encoder = { kind: 'model', corpus: general } as const;
-    const cosines = cosinesToMean(
-      await this.compute.embed({ encoder, model, from, to, texts }),
-      general.length,
-    );
+    const rows = rowsOf(await this.compute.embed({ encoder, model, from, to, texts }));
+    const centre = unit(mean(rows.slice(0, general.length)));
+    const cosines = rows.map((row) => (centre && dot(row, centre) / Math.sqrt(dot(row, row))) || 0);
     return Object.fromEntries(all.map(([name, set]) => [name, cosines.splice(0, set.length)]));
   }
 }

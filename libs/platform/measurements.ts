@@ -54,31 +54,35 @@ export class Measurements {
 
   /** Call it after `vectors.ready`. */
   async read(operationId: string): Promise<Signals> {
-    const directionId = await this.store.vectors.directionOf(operationId);
-    if (directionId === undefined) throw measurementGone();
-    const files = VectorFiles.of(this.blobs, directionId, operationId);
+    const files = await this.#filesOf(operationId);
+    if (!files) throw measurementGone();
     return joinShards((await files.read('plan')).shards, (index) => files.read(`result-${index + 1}`));
   }
 
   /** Removes all that is stored for the operation, if anything is. Call it outside a transaction. */
   async discard(operationId: string): Promise<void> {
-    const directionId = await this.store.vectors.directionOf(operationId);
-    if (directionId === undefined) return;
+    const files = await this.#filesOf(operationId);
+    if (!files) return;
     await this.store.vectors.remove(operationId);
-    await VectorFiles.of(this.blobs, directionId, operationId).remove();
+    await files.remove();
   }
 
-  /** The same signals at once, without tasks. It leaves the uploads as they are, and reads them at each call. */
+  /**
+   * The same signals at once, without tasks. It reads the encoder's files at each call, and leaves them in place.
+   * `operationId` names the operation, if any, whose `request` has taken those files.
+   */
   async measure(
-    request: Wanted & { model: ModelFiles; languages: Languages; adapterPath?: string },
+    request: Wanted & { model: ModelFiles; languages: Languages; adapterPath?: string; operationId?: string },
     supervision: Supervision = {},
   ): Promise<Signals> {
     const { model, languages, adapterPath, needs } = request;
     const work = { plan: planOf(request), files: new VectorFiles(this.blobs, this.uploads.scratchPrefix()) };
     const { shards } = work.plan;
+    const kept = request.operationId === undefined ? undefined : await this.#filesOf(request.operationId);
     const inputs = {
       texts: (shard: number) => Promise.resolve(textsOf(shards[shard - 1]!, needs)),
-      open: ({ upload, name }: EncoderFile) => this.uploads.open(upload, name),
+      open: ({ upload, name }: EncoderFile, role: 'vectors' | 'counts') =>
+        this.uploads.open(upload, name, kept?.key(role)),
     };
     try {
       await this.work.prepare(work, inputs, supervision);
@@ -91,6 +95,11 @@ export class Measurements {
     } finally {
       await work.files.remove();
     }
+  }
+
+  async #filesOf(operationId: string): Promise<VectorFiles | undefined> {
+    const directionId = await this.store.vectors.directionOf(operationId);
+    return directionId === undefined ? undefined : VectorFiles.of(this.blobs, directionId, operationId);
   }
 
   /** Removes what a crash or a cancellation has left of the direction's other measurements. */

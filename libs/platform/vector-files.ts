@@ -42,7 +42,7 @@ export class VectorFiles {
     return blobs.list(`vectors/${directionId}`);
   }
 
-  /** `vectors` and `counts` are the user's files, until the word table is made. */
+  /** `vectors` and `counts` are the user's files. */
   key(name: keyof Contents | 'vectors' | 'counts'): string {
     return `${this.prefix}/${name}`;
   }

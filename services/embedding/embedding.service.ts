@@ -74,8 +74,6 @@ export class EmbeddingService implements TaskHandler, OnModuleInit {
       }
       await countOff(transaction, attempt);
     });
-    await this.blobs.remove(files.key('vectors'));
-    await this.blobs.remove(files.key('counts'));
   }
 
   async #measure(attempt: Attempt, work: Work): Promise<void> {
