@@ -27,3 +27,10 @@ export function mean(vectors: readonly Float32Array[]): Float32Array {
   for (let at = 0; at < sum.length; at++) result[at] = sum[at]! / vectors.length;
   return result;
 }
+
+/** Each row's cosine to the mean of the first `count` rows; NaN where either is all zeros. */
+export function cosinesToMean(vectors: Vectors, count: number): number[] {
+  const rows = rowsOf(vectors);
+  const centre = unit(mean(rows.slice(0, count)));
+  return rows.map((row) => (centre ? dot(row, centre) / Math.sqrt(dot(row, row)) : NaN));
+}

@@ -1,8 +1,6 @@
-import { cosinesToMean } from '../embedding/cosines.js';
-import type { Vectors } from '../embedding/vectors.js';
 import { InputError } from '../foundation/errors.js';
 import { drawCandidates, drawTexts } from './drawing.js';
-import { rowsOf } from './geometry.js';
+import { cosinesToMean } from './geometry.js';
 import { buyInOrder } from './purse.js';
 import type { Plan, Selection } from './selection.js';
 
@@ -38,8 +36,15 @@ export function planSifTail(selection: Selection): Plan {
       uncertainty: [],
     },
     pick: ({ vectors }) => {
-      const cosines = knownCosines(vectors, general.length);
+      // A text without a vector has NaN, which lies in no tail.
+      const cosines = cosinesToMean(vectors, general.length);
       const sorted = new Float64Array(cosines.slice(0, general.length).filter(Number.isFinite)).sort();
+      if (sorted.length === 0) {
+        throw new InputError(
+          'The encoder knows no word of the general text, so sif-tail has nothing to compare the pool with. ' +
+            "Use vectors of the source language, or the model's own.",
+        );
+      }
       const [floor, ceiling] = [percentile(sorted, low), percentile(sorted, high)];
       const kept = candidates
         .map((candidate, at) => ({ ...candidate, cosine: cosines[general.length + at]! }))
@@ -55,18 +60,6 @@ export function planSifTail(selection: Selection): Plan {
       });
     },
   };
-}
-
-/** NaN for a text without a vector, which thus lies in no tail. The general text comes first. */
-function knownCosines(vectors: Vectors, generalCount: number): number[] {
-  const hasVector = rowsOf(vectors).map((row) => row.some((value) => value !== 0));
-  if (!hasVector.slice(0, generalCount).includes(true)) {
-    throw new InputError(
-      'The encoder knows no word of the general text, so sif-tail has nothing to compare the pool with. ' +
-        "Use vectors of the source language, or the model's own.",
-    );
-  }
-  return cosinesToMean(vectors, generalCount).map((cosine, row) => (hasVector[row] ? cosine : NaN));
 }
 
 /** Linear between ranks, as NumPy's default. */
