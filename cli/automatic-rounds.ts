@@ -3,7 +3,7 @@ import type { TrainingResult } from '../libs/contracts/versions.js';
 import { errorMessage } from '../libs/foundation/errors.js';
 import { selectorOf, type CommonOptions } from './options.js';
 import { printNote } from './output/print.js';
-import { TRAINING_SERVICES, withSession } from './session.js';
+import { TRAINING_SERVICES, withSession, type Session } from './session.js';
 
 /**
  * Sees through the automatic round of each of `directions` that names one, and any that falls due meanwhile. It boots
@@ -16,21 +16,27 @@ export async function followAutomaticRound(
 ): Promise<TrainingResult[]> {
   const due = directions.filter(({ round }) => round !== null);
   if (due.length === 0) return [];
-  printNote('Stored. Enough new pairs have come, so an automatic round follows.');
-  return withSession(options, TRAINING_SERVICES, async ({ api }) => {
-    const results: TrainingResult[] = [];
-    try {
-      for (const direction of due) {
-        const next = () => api.operate<TrainingResult | null>('/v1/rounds', selectorOf(direction));
-        for (let result = await next(); result; result = await next()) results.push(result);
-      }
-    } catch (error) {
-      throw new Error(
-        `All that you gave is stored, but the automatic round failed: ${errorMessage(error)} ` +
-          'To try that again: attune train',
-        { cause: error },
-      );
+  printNote('Enough new pairs have come, so an automatic round follows.');
+  const wayOn = 'All that you gave is stored. To go on with the round: attune train';
+  return withSession(options, TRAINING_SERVICES, ({ api }) => runRounds(api, due), wayOn);
+}
+
+async function runRounds(
+  api: Session['api'],
+  directions: readonly DirectionSelector[],
+): Promise<TrainingResult[]> {
+  const results: TrainingResult[] = [];
+  try {
+    for (const direction of directions) {
+      const next = () => api.operate<TrainingResult | null>('/v1/rounds', selectorOf(direction));
+      for (let result = await next(); result; result = await next()) results.push(result);
     }
-    return results;
-  });
+  } catch (error) {
+    throw new Error(
+      `All that you gave is stored, but the automatic round failed: ${errorMessage(error)} ` +
+        'To try that again: attune train',
+      { cause: error },
+    );
+  }
+  return results;
 }

@@ -14,17 +14,14 @@ export interface Session {
 
 export const TRAINING_SERVICES: readonly ServiceName[] = ['gateway', 'ingestion', 'trainer', 'evaluator'];
 
-/** Boots `services` in this process for the length of `work`. */
+/** Boots `services` in this process for the length of `work`. `wayOn` is said after Ctrl-C. */
 export async function withSession<T>(
   { home }: CommonOptions,
   services: readonly ServiceName[],
   work: (session: Session) => Promise<T>,
+  wayOn = services.includes('trainer') ? 'Run the same command again to go on from here.' : '',
 ): Promise<T> {
-  const signal = watchInterrupts(
-    services.includes('trainer')
-      ? 'Interrupted. Run the same command again to go on from here.'
-      : 'Interrupted.',
-  );
+  const signal = watchInterrupts(`Interrupted. ${wayOn}`.trim());
   setMaxListeners(0, signal);
   const [{ startEmbedded }, { Settings }, { ApiClient }] = await Promise.all([
     import('../app/embedded.js'),

@@ -13,7 +13,7 @@ from pathlib import Path
 
 SEED = 1
 GENERAL_PAIRS = {"en-de": 3000, "en-fr": 3000, "en-hr": 3000, "ar-en": 1500}
-DEMO_TRAINING, DEMO_TEST = 400, 300
+DEMO_TRAINING, DEMO_TEST, DEMO_MORE = 400, 300, 600
 NEAR_COPY_OVERLAP = 0.5
 
 
@@ -61,7 +61,10 @@ for direction, count in GENERAL_PAIRS.items():
     write(f"{direction}/general.tsv", general_sample(shuffled_pairs(corpora / direction / "generic.tsv"), count))
     write(f"{direction}/general-test.tsv", shuffled_pairs(corpora / direction / "generic-test.tsv"))
 
-demo = without_near_copies(shuffled_pairs(corpora / "en-fr/medical.tsv"), DEMO_TRAINING + DEMO_TEST)
+dealt = DEMO_TRAINING + DEMO_TEST
+medical = without_near_copies(shuffled_pairs(corpora / "en-fr/medical.tsv"), dealt + DEMO_MORE)
+write("en-fr/medical-more.tsv", medical[dealt:])
+demo = medical[:dealt]
 # Later draws are likelier to have been passed over, so the two sets are dealt at random.
 random.Random(SEED).shuffle(demo)
 write("en-fr/medical.tsv", demo[:DEMO_TRAINING])

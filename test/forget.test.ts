@@ -4,6 +4,7 @@ import { Readable } from 'node:stream';
 import { Kysely } from 'kysely';
 import { describe, expect, test, vi } from 'vitest';
 import { formatReceipt } from '../cli/output/receipt.js';
+import type { DomainView } from '../libs/contracts/domains.js';
 import type { Receipt } from '../libs/contracts/erasures.js';
 import type { Pair } from '../libs/foundation/pairs.js';
 import { Blobs } from '../libs/platform/blobs.js';
@@ -369,6 +370,83 @@ describe('beside other work', () => {
   }
 });
 
+describe('forgetting what was ordered', () => {
+  const POOL = madeUpPairs(40, 7);
+  const moneyOf = async (app: TestApp) => (await app.api.get<DomainView>('/v1/domains/pumps')).micros;
+  const ROW_MICROS = 8 * 0.12e6;
+
+  async function withOrder(request: object = {}) {
+    const app = await TestApp.start();
+    await app.import({ test: madeUpPairs(60, 8), pairs: FIRST });
+    await importAs(app, 'manual.tsv', POOL, { role: 'pool' });
+    const { id } = await app.select({ segments: 6, strategy: 'random', ...request });
+    const lines = String(await app.orderFile(id, 'order.tsv'))
+      .trim()
+      .split('\n')
+      .slice(1);
+    const rows = lines.map((line) => line.split('\t') as [id: string, source: string, draft: string]);
+    const deliver = (some: typeof rows) => {
+      const body = some.map(([rowId, source]) => `${rowId}\t${source}\t${source.toUpperCase()}\n`).join('');
+      return app.importFiles([{ name: 'back.tsv', role: 'pairs', content: `id\ten\tde\n${body}` }]);
+    };
+    return { app, rows, deliver };
+  }
+
+  test('frees the price of an outstanding row, keeps that of a delivered one, and takes neither back', async () => {
+    const { app, rows, deliver } = await withOrder();
+    await deliver(rows.slice(0, 2));
+    const gone = [rows[0]![1], rows[5]![1]];
+    for (const text of gone) expect((await forget(app, { text })).erased.orderRows).toBe(1);
+    expect(filesHolding(app.home, gone)).toEqual([]);
+    expect(await moneyOf(app)).toMatchObject({ words: 2 * ROW_MICROS, onOrder: 3 * ROW_MICROS });
+
+    await deliver(rows);
+    expect(await moneyOf(app)).toMatchObject({ words: 5 * ROW_MICROS, onOrder: 0 });
+    expect(sourcesOf(await app.export('memory')).filter((source) => gone.includes(source))).toEqual([]);
+  });
+
+  test('closes an order whose pool is forgotten', async () => {
+    const { app } = await withOrder({ postEdit: true });
+    expect((await forget(app, { corpus: 'manual.tsv' })).erased.orderRows).toBe(6);
+    expect(filesHolding(app.home, sourcesOf(POOL))).toEqual([]);
+    expect(await app.orders()).toMatchObject([{ state: 'cancelled' }]);
+    expect((await moneyOf(app)).onOrder).toBe(0);
+  });
+
+  test('drops a draft that holds the text, or may quote the corpus, and leaves its row on order', async () => {
+    const app = await TestApp.start();
+    await app.import({ test: madeUpPairs(60, 8), pairs: FIRST, pool: POOL });
+    const translate = app.compute.translate.bind(app.compute);
+    app.compute.translate = async (job, supervision) =>
+      (await translate(job, supervision)).map((one, index) =>
+        index === 0 ? { ...one, text: 'Zoe Quill' } : one,
+      );
+    const { sets, micros } = await app.select({ segments: 6, postEdit: true });
+    expect((await forget(app, { text: 'Zoe Quill' })).erased).toMatchObject({
+      orderRows: 0,
+      orderRecords: 1,
+    });
+    expect(filesHolding(app.home, ['Zoe Quill'])).toEqual([]);
+    expect((await forget(app, { corpus: 'pairs.tsv' })).erased.orderRecords).toBe(sets.pairs.segments - 1);
+    expect((await moneyOf(app)).onOrder).toBe(micros);
+  });
+
+  test('waits for an order that is being picked, and sweeps the texts of one that was stopped', async () => {
+    const app = await TestApp.start();
+    await app.import({ pool: POOL });
+    const isMeasuring = vi.fn();
+    app.compute.midTranslating = (_, signal) => (isMeasuring(), untilAborted(signal));
+    await app.api.post('/v1/orders', { domain: 'pumps', segments: 9, strategy: 'uncertainty' });
+    await vi.waitFor(() => expect(isMeasuring).toHaveBeenCalled(), { timeout: 30_000 });
+    await expect(forget(app, { corpus: 'pool.tsv' })).rejects.toThrow(/is being picked/);
+    await app.stop();
+
+    const next = await TestApp.start(app.home);
+    expect((await forget(next, { corpus: 'pool.tsv' })).erased.vectors).toBe(1);
+    expect(filesHolding(app.home, sourcesOf(POOL))).toEqual([]);
+  });
+});
+
 test('an erasure knows every table and every folder of a home', async () => {
   const app = await withTwoVersions();
   const database = new Kysely({ dialect: sqliteDialect(join(app.home, 'attune.db')) });
@@ -376,6 +454,6 @@ test('an erasure knows every table and every folder of a home', async () => {
   await database.destroy();
   expect([...tables, 'staged_rows'].toSorted()).toEqual(Object.keys(TABLES).toSorted());
   const folders = filesOf(app.home).map((path) => path.slice(app.home.length + 1));
-  const swept = /^(?:attune\.db|checkpoints|blobs.(?:adapters|memory|uploads))/;
+  const swept = /^(?:attune\.db|checkpoints|blobs.(?:adapters|memory|uploads|vectors))/;
   expect(folders.filter((path) => !swept.test(path))).toEqual([]);
 });

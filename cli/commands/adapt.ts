@@ -11,7 +11,7 @@ import { readOptionsOf, type FileOptions } from '../read-options.js';
 import { addRecipeOption, readRecipe } from '../recipe.js';
 import { TRAINING_SERVICES, withSession } from '../session.js';
 
-export interface AdaptOptions extends ImportOptions {
+interface AdaptOptions extends ImportOptions {
   test?: string[];
   general?: string[];
   generalTest?: string[];
@@ -43,7 +43,7 @@ async function adaptAndReport(options: AdaptOptions, paths: string[]): Promise<v
 }
 
 /** Trains each direction that the files fill, in turn. */
-export async function adapt(
+async function adapt(
   options: AdaptOptions,
   paths: string[],
 ): Promise<{ imported: ImportResult; trained: TrainingResult[] }> {

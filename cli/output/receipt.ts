@@ -8,6 +8,8 @@ const PLACES: Record<keyof Counts, string> = {
   terms: 'terms',
   droppedRows: 'dropped rows',
   corpora: 'corpora, or their names',
+  orderRows: 'rows of orders',
+  orderRecords: 'drafts, reasons and file names in orders',
   testTranslations: 'stored test translations',
   examples: 'examples in reports',
   learnedHashes: 'hashes of learned sources',
@@ -16,6 +18,7 @@ const PLACES: Record<keyof Counts, string> = {
   adapters: 'adapter files',
   checkpoints: 'checkpoints',
   memoryIndexes: 'files of the memory index',
+  vectors: 'texts and vectors kept for picking',
   uploads: 'leftover uploads',
 };
 

@@ -24,13 +24,15 @@ export type RowPlace =
   | 'terms'
   | 'droppedRows'
   | 'corpora'
+  | 'orderRows'
+  | 'orderRecords'
   | 'importRecords'
   | 'taskErrors'
   | 'testTranslations'
   | 'examples'
   | 'learnedHashes';
 
-export type FilePlace = 'adapters' | 'checkpoints' | 'memoryIndexes' | 'uploads';
+export type FilePlace = 'adapters' | 'checkpoints' | 'memoryIndexes' | 'vectors' | 'uploads';
 
 export type Counts = Record<RowPlace | FilePlace, number>;
 

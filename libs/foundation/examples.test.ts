@@ -43,5 +43,6 @@ describe('shipped examples', () => {
     expect(rowsOf(demoExample.pairsPath)).toHaveLength(400);
     expect(rowsOf(demoExample.testPath)).toHaveLength(300);
     expect(sharedSources(demoExample.pairsPath, demoExample.testPath)).toEqual([]);
+    expect(sharedSources(demoExample.morePairsPath, demoExample.testPath)).toEqual([]);
   });
 });

@@ -16,6 +16,7 @@ export const demoExample = {
   to: 'fr',
   model: 'google-t5/t5-small',
   pairsPath: installedPath('examples', 'en-fr', 'medical.tsv'),
+  morePairsPath: installedPath('examples', 'en-fr', 'medical-more.tsv'),
   testPath: installedPath('examples', 'en-fr', 'medical-test.tsv'),
 } as const;
 

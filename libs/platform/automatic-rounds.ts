@@ -28,7 +28,7 @@ async function dueTraining(
   const open = await trainings.findOpen(direction.id);
   const task = open && (await tasks.current(open.id));
   const hasFailed = task?.state === 'failed';
-  if (open && !hasFailed && (await trainings.rounds({ training_id: open.id })).length > 0) return open.id;
+  if (open && !hasFailed && (await trainings.isRound(open.id))) return open.id;
 
   // Pairs that failed to train count as little as those that the gate turned down, or each new pair would try again.
   if ((await trainings.countNewPairs(direction.id, hasFailed ? open?.lastPosition : 0)) < threshold)

@@ -1,6 +1,7 @@
 import { setImmediate as giveWay } from 'node:timers/promises';
 import type { RowPlace } from '../contracts/erasures.js';
 import type { Pair } from '../foundation/pairs.js';
+import { eraseOrderRows, eraseOrderRowsOf, eraseOrders } from './erasure-orders.js';
 import { eraseExamples, eraseImportRecords, eraseTaskErrors, ERASED } from './erasure-records.js';
 import type { Trail } from './erasure-trail.js';
 import { textHash } from './hashes.js';
@@ -18,6 +19,8 @@ export const TABLES: Record<keyof Tables, Place | string> = {
   segments: eraseSegments,
   learned_sources: 'goes with its segments',
   terms: eraseTerms,
+  order_rows: eraseOrderRows,
+  orders: eraseOrders,
   corpora: eraseCorpora,
   versions: eraseExamples,
   translations: eraseTranslations,
@@ -32,6 +35,12 @@ export const TABLES: Record<keyof Tables, Place | string> = {
   outbox: 'holds no text',
   erasures: 'holds no text',
   barred_versions: 'holds no text',
+  domain_settings: 'holds only prices and limits',
+  automatic_rounds: 'holds no text',
+  measurements: 'holds no text; goes when its order is cancelled, and its blobs with the sweep',
+  studies: 'belongs to no domain, and holds no row of its files',
+  study_runs: 'holds no text',
+  study_uncertainties: 'holds no text',
 };
 
 type RowTable = 'segments' | 'terms' | 'dropped_rows';
@@ -131,6 +140,7 @@ async function eraseSegments(database: Database, trail: Trail): Promise<void> {
     for (const row of rows) trail.addSegment(row, learnedHashes.has(row.source_hash));
     const segments = database.deleteFrom('segments').where('direction_id', '=', directionId);
     await remove(trail, 'segments', segments.where('position', 'in', positionsOf(rows)));
+    await eraseOrderRowsOf(database, trail, rows);
 
     // A hash keeps what a clean version learned out of tests, so it stays while any other text has it.
     const unused = database

@@ -9,7 +9,7 @@ export const ERASED = '(erased)';
 export type RecordTrail = Pick<Trail, 'domain' | 'isQuotedIn' | 'count'>;
 
 /** Fields of an import's records that hold Attune's own words or ids. Every other string is searched. */
-const CODES = new Set(['domain', 'from', 'to', 'model', 'role', 'keep', 'format', 'id', 'digest']);
+const CODES = new Set(['domain', 'from', 'to', 'model', 'role', 'keep', 'format', 'id', 'digest', 'round']);
 
 /** The changed translations that a version's evaluation shows. Its scores stay. */
 export async function eraseExamples(database: Database, trail: Trail): Promise<void> {
@@ -67,17 +67,17 @@ export async function eraseTaskErrors(database: Database, trail: RecordTrail): P
   }
 }
 
-function redact(json: string, trail: RecordTrail): string {
-  const walk = (value: unknown): unknown => {
-    if (typeof value === 'string') return trail.isQuotedIn(value) ? ERASED : value;
-    if (Array.isArray(value)) return value.map(walk);
+/** Replaces each string that quotes the text, if `isSearched` holds for the field that it is in. */
+export function redact(
+  json: string,
+  trail: RecordTrail,
+  isSearched = (key: string) => !CODES.has(key),
+): string {
+  const walk = (value: unknown, key: string): unknown => {
+    if (typeof value === 'string') return isSearched(key) && trail.isQuotedIn(value) ? ERASED : value;
+    if (Array.isArray(value)) return value.map((item) => walk(item, key));
     if (typeof value !== 'object' || value === null) return value;
-    return Object.fromEntries(
-      Object.entries(value).map(([key, field]: [string, unknown]) => [
-        key,
-        CODES.has(key) ? field : walk(field),
-      ]),
-    );
+    return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, walk(field, name)]));
   };
-  return JSON.stringify(walk(JSON.parse(json)));
+  return JSON.stringify(walk(JSON.parse(json), ''));
 }

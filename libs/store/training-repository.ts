@@ -94,10 +94,18 @@ export class TrainingRepository {
       .execute();
   }
 
-  /** The ids of open automatic rounds. */
-  async rounds(filter: Partial<Tables['automatic_rounds']>): Promise<string[]> {
-    const query = this.database.selectFrom('automatic_rounds').select('training_id');
-    return (await query.where((row) => row.and(filter)).execute()).map((row) => row.training_id);
+  /** Whether it is an open automatic round. */
+  async isRound(id: string): Promise<boolean> {
+    const query = this.database.selectFrom('automatic_rounds').select('holder').where('training_id', '=', id);
+    return (await query.executeTakeFirst()) !== undefined;
+  }
+
+  async roundsHeldBy(holder: string): Promise<string[]> {
+    const query = this.database
+      .selectFrom('automatic_rounds')
+      .select('training_id')
+      .where('holder', '=', holder);
+    return (await query.execute()).map((row) => row.training_id);
   }
 
   /** The pairs to train on that came after `position` and after the newest version, live or not. */

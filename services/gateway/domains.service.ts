@@ -57,7 +57,7 @@ export class DomainsService {
   async #viewOf(direction: Direction): Promise<DomainView['directions'][number]> {
     const { trainings } = this.store;
     const open = await trainings.findOpen(direction.id);
-    const [round = null] = open ? await trainings.rounds({ training_id: open.id }) : [];
+    const round = open && (await trainings.isRound(open.id)) ? open.id : null;
     const newPairs = await trainings.countNewPairs(direction.id);
     return { ...directionView(direction), liveVersion: direction.liveVersion, newPairs, round };
   }

@@ -1,6 +1,7 @@
 import type { ErasureRequest } from '../../libs/contracts/erasures.js';
 import { MIN_TEST_PAIRS, MIN_TRAINING_PAIRS } from '../../libs/contracts/trainable.js';
 import { InputError } from '../../libs/foundation/errors.js';
+import { actualState } from '../../libs/platform/holder.js';
 import { readShippedText } from '../../libs/platform/shipped-text.js';
 import { planTraining } from '../../libs/platform/training-plan.js';
 import { cancelTraining, queueTraining } from '../../libs/platform/training-queue.js';
@@ -30,6 +31,7 @@ export async function eraseInDirection(
   await erasures.eraseRows(trail);
   if (trail.isEmpty) return { trail };
 
+  await endPicking(transaction, direction);
   await withholding.settle(direction.id, [...trail.vacatedHashes]);
   await withholding.releaseTargetText(direction.id, trail.vacatedTargets);
   const { barred } = trail;
@@ -57,6 +59,26 @@ export async function eraseInDirection(
         : { state: needsVersion ? 'skipped' : 'not-needed' },
   };
   return { trail, record };
+}
+
+/** An order that is being picked has read the pool, and would write its texts to blobs after the sweep. */
+async function endPicking(
+  { orders, outbox, tasks, vectors }: Store,
+  { id, domain }: Direction,
+): Promise<void> {
+  for (const order of await orders.picking(id)) {
+    const remaining = await tasks.remaining(order.id);
+    if (remaining.some((task) => actualState(task) === 'running')) {
+      throw new InputError(
+        `An order of ${domain} is being picked, and may hold the same text. ` +
+          'Wait for it (attune tasks shows how far it is) or stop it, then run this command again.',
+      );
+    }
+    if (remaining[0]) await tasks.cancel(remaining[0]);
+    await outbox.removeAllOf(order.id);
+    await orders.cancel(order.id);
+    await vectors.remove(order.id);
+  }
 }
 
 /** An evaluation that is running has read its test set already; the next attempt reads it again. */

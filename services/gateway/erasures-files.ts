@@ -24,7 +24,8 @@ export class ErasureFiles {
   readonly #places: Record<FilePlace, (scope: Scope) => AsyncIterable<Leftovers>> = {
     adapters: (scope) => this.#adapters(scope),
     checkpoints: (scope) => this.#checkpoints(scope),
-    memoryIndexes: (scope) => this.#memoryIndexes(scope),
+    memoryIndexes: (scope) => this.#derived('memory', scope),
+    vectors: (scope) => this.#derived('vectors', scope),
     uploads: (scope) => this.#uploads(scope),
   };
 
@@ -34,7 +35,7 @@ export class ErasureFiles {
   ) {}
 
   async count(scope: Scope): Promise<Record<FilePlace, number>> {
-    const counts = { adapters: 0, checkpoints: 0, memoryIndexes: 0, uploads: 0 };
+    const counts = { adapters: 0, checkpoints: 0, memoryIndexes: 0, vectors: 0, uploads: 0 };
     for (const place of Object.keys(this.#places) as FilePlace[]) {
       for await (const { count } of this.#places[place](scope)) counts[place] += count;
     }
@@ -65,8 +66,9 @@ export class ErasureFiles {
     }
   }
 
-  async *#memoryIndexes({ directionIds }: Scope): AsyncIterable<Leftovers> {
-    for (const id of directionIds) yield this.#blobs(await this.#keysUnder(`memory/${id}`));
+  /** All of it goes, since it can be made again from what is left. */
+  async *#derived(folder: string, { directionIds }: Scope): AsyncIterable<Leftovers> {
+    for (const id of directionIds) yield this.#blobs(await this.#keysUnder(`${folder}/${id}`));
   }
 
   /** An upload has no domain, and may be packed or in any encoding, so all go that no import awaits. */

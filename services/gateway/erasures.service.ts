@@ -19,6 +19,8 @@ const NO_ROWS: Record<RowPlace, number> = {
   terms: 0,
   droppedRows: 0,
   corpora: 0,
+  orderRows: 0,
+  orderRecords: 0,
   testTranslations: 0,
   examples: 0,
   learnedHashes: 0,

@@ -23,13 +23,21 @@ export class TrainingsService {
     private readonly operations: Operations,
   ) {}
 
-  /** Safe to repeat: it joins an unfinished training of the same data, and reports a finished one. */
+  /**
+   * Safe to repeat: it joins an unfinished training of the same data, and reports a finished one. Given no recipe, it
+   * takes that of an unfinished automatic round.
+   */
   async start(request: TrainingRequest): Promise<Operation<TrainingResult>> {
     const trainingId = await this.store.transaction(async (transaction) => {
       const { id } = await transaction.directions.require(request);
       const direction = await transaction.directions.lock(id);
-      const plan = await planTraining(transaction, direction, request.recipe);
       const open = await transaction.trainings.findOpen(id);
+      const isRound = open && (await transaction.trainings.isRound(open.id));
+      const plan = await planTraining(
+        transaction,
+        direction,
+        request.recipe ?? (isRound ? open.recipe : undefined),
+      );
       if (open && (await resumeOrCancel(transaction, direction, open, plan))) return open.id;
       return queueTraining(transaction, direction, plan);
     });

@@ -51,7 +51,7 @@ export class RoundKeeper implements OnApplicationBootstrap, OnModuleDestroy {
       await this.operations.status(id, training);
       this.#kept.delete(id);
     }
-    for (const id of await this.store.trainings.rounds({ holder: THIS_PROCESS })) {
+    for (const id of await this.store.trainings.roundsHeldBy(THIS_PROCESS)) {
       if (!this.#kept.has(id)) this.operations.follow(id);
       this.#kept.add(id);
     }
