@@ -27,8 +27,7 @@ describe('word vectors', () => {
   it.each(['word2vec.txt', 'word2vec.bin', 'word2vec.bin.gz', 'glove.txt'])(
     "keeps the needed words of gensim's %s, wherever its chunks end",
     async (name) => {
-      for (const size of [7, 2 ** 16])
-        expect(await read(fixture(name), undefined, size)).toEqual(expected);
+      for (const size of [7, 2 ** 16]) expect(await read(fixture(name), undefined, size)).toEqual(expected);
     },
   );
 
@@ -40,7 +39,7 @@ describe('word vectors', () => {
     ['gzip', gzipSync(text)],
     [
       'entries of several words',
-      `water lily 1 2 3 4 5 6\nwater\u00A0ice 1 2 3 4 5 6\n${fixture('glove.txt')}`,
+      `water lily 1 2 3 4 5 6\nwater\u00A0ice 1 2 3 4 5 6\n${String(fixture('glove.txt'))}`,
     ],
   ])('reads text with %s', async (_, content) => {
     expect(await read(content)).toEqual(expected);
@@ -98,6 +97,7 @@ describe('word vectors', () => {
     ['1 2\nwater 0,5 0,25\n', 'line 2: a value is not a finite number'],
     ['The pump is cold.\n', 'does not start as word vectors do'],
     ['', 'is empty'],
+    ['2 2\ra 1 2\rb 1 2\r', 'ends its lines with CR alone'],
     [`a 1 2\n${'x'.repeat(2 ** 21)}`, 'row 2 has no end'],
     [fixture('gensim.kv'), "save_word2vec_format('vectors.bin', binary=True)"],
     [gzipSync(fixture('gensim.kv')), 'is a Python pickle'],

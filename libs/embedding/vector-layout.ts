@@ -42,6 +42,9 @@ export function layoutOf(opening: Buffer, name: string): VectorLayout {
   if (refusal) throw new InputError(`${name} ${refusal}.`);
 
   const text = opening.toString('latin1');
+  if (text.includes('\r') && !text.includes('\n') && isText(opening)) {
+    throw new InputError(`${name} ends its lines with CR alone. Save it with LF or CRLF line ends.`);
+  }
   const [lead = ''] = /^(?:\xEF\xBB\xBF)?[ \t\r\n]*/.exec(text)!;
   const header = /^(\d{1,10})[ \t]+(\d{1,10})[ \t\r]*(?:\n|$)/.exec(text.slice(lead.length));
   const start = lead.length + (header?.[0].length ?? 0);

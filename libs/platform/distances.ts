@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { Compute } from '../compute/jobs.js';
 import { InputError } from '../foundation/errors.js';
-import { dot, mean, rowsOf, unit } from '../sampling/geometry.js';
+import { cosinesToMean } from '../sampling/geometry.js';
 import type { Direction } from '../store/direction-repository.js';
 import { Store } from '../store/store.js';
 import { generalSources } from './general-text.js';
@@ -32,9 +32,8 @@ export class Distances {
     const { model, from, to } = await this.versionFiles.open(direction, 0);
     const texts = all.flatMap(([, set]) => set);
     const encoder = { kind: 'model', corpus: general } as const;
-    const rows = rowsOf(await this.compute.embed({ encoder, model, from, to, texts }));
-    const centre = unit(mean(rows.slice(0, general.length)));
-    const cosines = rows.map((row) => (centre && dot(row, centre) / Math.sqrt(dot(row, row))) || 0);
+    const vectors = await this.compute.embed({ encoder, model, from, to, texts });
+    const cosines = cosinesToMean(vectors, general.length).map((cosine) => cosine || 0);
     return Object.fromEntries(all.map(([name, set]) => [name, cosines.splice(0, set.length)]));
   }
 }
