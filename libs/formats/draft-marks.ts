@@ -6,8 +6,8 @@ export function unfinishedStatus(mark: string): Skip {
   return { reason: 'unfinished', detail: `its status is "${mark.slice(0, 40)}"` };
 }
 
-/** In PO, XLIFF 1.2 and XLIFF 2. */
-const DRAFT_MARKS = [FUZZY, unfinishedStatus('needs-review-translation'), unfinishedStatus('initial')];
+const XLIFF_DRAFT_MARKS = ['needs-review-translation', 'mt-suggestion', 'initial'];
+const DRAFT_MARKS = [FUZZY, ...XLIFF_DRAFT_MARKS.map(unfinishedStatus)];
 
 /** Whether a target is skipped only for the mark that an order puts on its drafts. */
 export function isDraftMark({ detail }: Skip): boolean {

@@ -96,18 +96,18 @@ export class DeliveryRepository {
 
   /** Completes the order if none of its rows is still out, and returns how many are. */
   async closeIfBack(orderId: string): Promise<number> {
-    const outstanding = await this.#countOutstanding({ order_id: orderId });
-    if (outstanding > 0) return outstanding;
+    const { outstanding } = await this.database
+      .selectFrom('order_rows')
+      .select(({ fn }) => fn.countAll().as('outstanding'))
+      .where((row) => row.and({ order_id: orderId, state: 'ordered' }))
+      .executeTakeFirstOrThrow();
+    if (Number(outstanding) > 0) return Number(outstanding);
     await this.database
       .updateTable('orders')
       .set({ state: 'complete' })
       .where((row) => row.and({ id: orderId, state: 'open' }))
       .execute();
     return 0;
-  }
-
-  async awaitsValidation(directionId: string): Promise<boolean> {
-    return (await this.#countOutstanding({ direction_id: directionId, split: 'validation' })) > 0;
   }
 
   async storedPairs(directionId: string, sourceHashes: readonly string[]): Promise<StoredPair[]> {
@@ -151,14 +151,5 @@ export class DeliveryRepository {
         .where('position', 'in', chunk)
         .execute();
     }
-  }
-
-  async #countOutstanding(scope: Partial<Tables['order_rows']>): Promise<number> {
-    const { rows } = await this.database
-      .selectFrom('order_rows')
-      .select(({ fn }) => fn.countAll().as('rows'))
-      .where((row) => row.and({ ...scope, state: 'ordered' }))
-      .executeTakeFirstOrThrow();
-    return Number(rows);
   }
 }

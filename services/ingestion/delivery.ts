@@ -8,7 +8,6 @@ import type { Store } from '../../libs/store/store.js';
 import { measurePostEditing } from '../../libs/text/post-editing.js';
 import { misplaced, wordingOf } from './order-book.js';
 import type { Claim, Returns } from './returns.js';
-import { validationFromPicks } from './split.js';
 
 const SPLITS: readonly OrderSplit[] = ['pairs', 'validation', 'test'];
 
@@ -167,9 +166,9 @@ export class Delivery {
     this.#taken.push({ ...candidate, isNew, split: ordered.split, postEdit });
   }
 
-  /** A row goes to the set that it was ordered for, unless that would spoil the test or leave nothing to validate on. */
+  /** A row goes to the set that it was ordered for, unless it is to be held out and a version has learned a near-copy. */
   async #settleSplits(): Promise<void> {
-    const { segments, deliveries } = this.transaction;
+    const { segments } = this.transaction;
     // What a version was validated on counts as learned too.
     const heldOut = this.#taken.filter(
       ({ split, isNew }) => split === 'test' || (split !== 'pairs' && isNew),
@@ -177,13 +176,6 @@ export class Delivery {
     const rowsOf = (some: readonly Taken[]) => some.map(({ row }) => row);
     const unseen = new Set(await segments.withoutLearned(this.directionId, rowsOf(heldOut)));
     for (const taken of heldOut) if (!unseen.has(taken.row)) taken.split = 'pairs';
-
-    const held = await segments.totals(this.directionId);
-    if (held.validation > 0 || (await deliveries.awaitsValidation(this.directionId))) return;
-    const picks = this.#taken.filter(({ split, isNew, dropped }) => split === 'pairs' && isNew && !dropped);
-    const shuffled = picks.toSorted((a, b) => (a.ordered.sourceHash < b.ordered.sourceHash ? -1 : 1));
-    for (const pick of shuffled.slice(0, validationFromPicks(held.pairs + picks.length)))
-      pick.split = 'validation';
   }
 }
 

@@ -1,4 +1,3 @@
-import { MIN_TRAINING_PAIRS } from '../../libs/contracts/trainable.js';
 import type { SourceGroup } from '../../libs/store/staging-segments.js';
 
 const MAX_TEST = 1000;
@@ -23,17 +22,9 @@ export function splitQuotas(input: SplitInput): Quotas {
   const { added, held, ownTest } = input;
   const total = added + held.pairs + held.validation + (ownTest === 'none' ? held.test : 0);
   const test = clamp(testShare(input, total), Math.min(added, MAX_TEST - held.test));
-  return { test, validation: clamp(validationSize(total) - held.validation, added - test) };
-}
-
-/** How many of an order's picks are validated on, in a direction with so many `pairs` and nothing else for that. */
-export function validationFromPicks(pairs: number): number {
-  return clamp(validationSize(pairs), pairs - MIN_TRAINING_PAIRS);
-}
-
-/** Validation only picks among a few checkpoints, so it grows with the square root. */
-function validationSize(pairs: number): number {
-  return Math.round(Math.min(0.1 * pairs, 1.25 * Math.sqrt(pairs), MAX_VALIDATION));
+  // Validation only picks among a few checkpoints, so it grows with the square root.
+  const validationSize = Math.round(Math.min(0.1 * total, 1.25 * Math.sqrt(total), MAX_VALIDATION));
+  return { test, validation: clamp(validationSize - held.validation, added - test) };
 }
 
 function testShare({ added, held, ownTest }: SplitInput, total: number): number {
