@@ -434,7 +434,7 @@ describe('forgetting what was ordered', () => {
   test('waits for an order that is being picked, and sweeps the texts of one that was stopped', async () => {
     const app = await TestApp.start();
     await app.import({ pool: POOL });
-    const isMeasuring = vi.fn();
+    const isMeasuring = vi.fn<() => void>();
     app.compute.midTranslating = (_, signal) => (isMeasuring(), untilAborted(signal));
     await app.api.post('/v1/orders', { domain: 'pumps', segments: 9, strategy: 'uncertainty' });
     await vi.waitFor(() => expect(isMeasuring).toHaveBeenCalled(), { timeout: 30_000 });

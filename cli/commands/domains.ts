@@ -27,8 +27,9 @@ async function domains(options: DomainsOptions): Promise<void> {
     if (change) throw new InputError('Settings belong to a domain. Name one with --domain.');
     return list(options);
   }
-  if (!options.domain.trim())
-    throw new InputError('--domain is empty. Give a name, or leave the option out.');
+  // In a path, these would name another route.
+  if (/^[\s.]*$/.test(options.domain))
+    throw new InputError('--domain holds no name. Give one, or leave the option out.');
   const path = `/v1/domains/${encodeURIComponent(options.domain)}`;
   const fetch = () => withSession(options, ['gateway'], ({ api }) => api.get<DomainView>(path));
   if (!change) return printResult(options, await fetch(), formatDomain);
