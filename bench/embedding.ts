@@ -27,10 +27,12 @@ const LANGUAGES = [
   { name: 'Arabic', from: 'ar', to: 'en', side: 'source' },
 ] as const;
 
+/** Enough text to bring in every worker. */
+const WARM_UP_SENTENCES_A_CORE = 40;
+
 interface Options {
   model?: string;
   size: number;
-  searchSize: number;
   rounds: number;
   python?: string;
 }
@@ -45,13 +47,7 @@ function parseOptions(): Options {
   return new Command('npm run bench:embedding --')
     .description("Times Attune's BERT encoder beside sentence-transformers, and compares their vectors.")
     .option('--model <id>', 'hub id or folder (default: the multilingual encoder)')
-    .option('--size <n>', 'sentences of each language', parseCount, 500)
-    .option(
-      '--search-size <n>',
-      "sentences of each language for a try of the peer's settings",
-      parseCount,
-      200,
-    )
+    .option('--size <n>', 'sentences of each language', parseCount, 300)
     .option('--rounds <n>', 'timings of each side', parseCount, 2)
     .option('--python <path>', 'a Python that has bench/requirements.txt (default: made in bench/.work)')
     .parse()
@@ -64,9 +60,7 @@ async function readSentences(count: number): Promise<string[]> {
   for (const [place, language] of LANGUAGES.entries()) {
     const pairs = await readDistinct(shippedGeneral(language)!, new Set());
     if (pairs.length < count)
-      throw new InputError(
-        `Only ${pairs.length} ${language.name} sentences ship. Lower --size or --search-size.`,
-      );
+      throw new InputError(`Only ${pairs.length} ${language.name} sentences ship. Lower --size.`);
     for (const [at, pair] of pairs.slice(0, count).entries())
       texts[at * LANGUAGES.length + place] = withoutTags(pair[language.side]);
   }
@@ -99,7 +93,8 @@ function formatCosines(vectors: Float32Array[], reference: Float32Array[]): stri
 }
 
 async function contest(options: Options, model: ModelFiles, pool: ComputePool, peer: SentencePeer) {
-  const practice = await readSentences(options.size + options.searchSize);
+  // The peer's settings are searched on as many other sentences, since its padding depends on their number.
+  const practice = await readSentences(2 * options.size);
   const texts = practice.splice(0, options.size * LANGUAGES.length);
   const best = await peer.fastestSetting(practice);
   const peerAt = (setting: Setting): Runner => ({
@@ -117,7 +112,7 @@ async function contest(options: Options, model: ModelFiles, pool: ComputePool, p
   for (let round = 0; round < options.rounds; round++) {
     // Going back and forth cancels a steady drift in the machine's speed.
     for (const { name, embed, rounds } of round % 2 === 0 ? runners : runners.toReversed()) {
-      await embed(practice.slice(0, 50 * pool.cores));
+      await embed(practice.slice(0, WARM_UP_SENTENCES_A_CORE * pool.cores));
       rounds.push(await embed(texts));
       note(`${name}: ${rounds.at(-1)!.seconds.toFixed(2)} s`);
     }
