@@ -102,7 +102,7 @@ describe('an order that comes back', () => {
     const cells = rows.slice(0, 30).map((row, index) => [row.target, `${index}`, row.source]);
     await importFile(
       'order.xlsx',
-      await buffer(workbookOf(Readable.from([[['target (de)', 'id', 'source (en)'], ...cells]]))),
+      await buffer(workbookOf(Readable.from([[['target （de）', 'id', 'source (en)'], ...cells]]))),
     );
     const sources = String(await app.orderFile(id, 'order.txt', { outstanding: 'true' }));
     await app.importFiles([
@@ -148,6 +148,15 @@ describe('an order that comes back', () => {
     expect(results.map(({ orders }) => orders[0]!.delivered).sort((a, b) => a - b)).toEqual([0, 60]);
     expect(await spent()).toBe(priceOf(rows));
     expect(await app.export('memory')).toHaveLength(60);
+  });
+
+  it('starts an automatic round once enough rows are back', async () => {
+    const { app, store, rows, deliver } = await ordered();
+    const [direction] = await store.directions.list();
+    await store.domains.replaceSettings(direction!.domainId, { autoTrainPairs: 1 });
+    expect(await deliver(rows.slice(0, 10))).toMatchObject({ round: null });
+    expect(await deliver(rows)).toMatchObject({ round: expect.any(String) });
+    await expect.poll(() => app.compute.trainings, { timeout: 20_000 }).toHaveLength(1);
   });
 
   it('books nothing in an import that is refused, and can come again', async () => {

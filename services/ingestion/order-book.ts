@@ -1,6 +1,5 @@
 import { parseOrderRowId } from '../../libs/contracts/orders.js';
 import { isDraftMark } from '../../libs/formats/draft-marks.js';
-import { unguard } from '../../libs/formats/tables/formula-guard.js';
 import type { FoundRow } from '../../libs/formats/units.js';
 import { takesLanguage } from '../../libs/foundation/languages.js';
 import type { Languages } from '../../libs/foundation/pairs.js';
@@ -22,7 +21,9 @@ export interface Mismatch {
 
 /** Equal for texts that differ only in what a tool may change by saving them: spacing, tags and a formula's guard. */
 export function wordingOf(text: string): string {
-  return visibleText(withoutTags(unguard(text), '', '')).replaceAll(' ', '');
+  return visibleText(withoutTags(text, '', ''))
+    .replaceAll(/[\s\u0085]/g, '')
+    .replace(/^'+/, '');
 }
 
 /** A domain's orders as they stood when an import began. It tells which of their rows a file's row is. */

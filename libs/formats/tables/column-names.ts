@@ -55,7 +55,7 @@ const VAGUE_SIDES = new Map<string, ColumnName['side']>([
 
 export function nameOfColumn(cell: string, options: Pick<ReadOptions, 'from' | 'to'>): ColumnName {
   if (cell.length > 80) return {};
-  const name = cell.trim();
+  const name = cell.normalize('NFKC').trim();
   const wanted = canonicalLanguage(name);
   if (wanted && isWanted(wanted, options) && !/^src$/i.test(name)) return { language: wanted };
   const words = name
