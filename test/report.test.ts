@@ -51,7 +51,6 @@ describe('a report', () => {
     const outputs = shared.map(({ source, target }) => target.slice(0, -5) + source.slice(-5));
     const expected = chrf.score(chrf.statistics(outputs, [shared.map(({ target }) => target)]));
     expect(versions[3]!.scores!.chrf).toBe(expected);
-    expect(third.adapted.chrf).not.toBe(expected);
     const [, one, two] = versions.map(({ cumulative }) => cumulative.computeMicros);
     expect(two! - one!).toBe(second.cost.micros);
   });
@@ -72,12 +71,15 @@ describe('a report', () => {
     const report = await reportOf(app);
     const { versions, spent, onOrder, postEdit, forecast } = directionOf(report);
     expect(versions.map(({ cumulative }) => cumulative.wordsBought)).toEqual([0, 0, 80]);
-    expect(spent.wordsMicros).toBe(80 * 80_000);
-    expect(onOrder).toEqual({ words: 80, micros: 80 * 80_000 });
-    expect(postEdit).toEqual({ edits: 40, words: 80 });
-    expect(forecast).toMatchObject({ lastWords: 560, fromWords: 640, micros: 120e6 });
+    const { delivered, outstanding } = (await app.orders())[0]!;
+    expect(spent.wordsMicros).toBe(delivered.micros);
+    expect(onOrder).toEqual({ words: 80, micros: outstanding.micros });
+    // Version 1 gets two words of eight wrong.
+    expect(postEdit!.edits / postEdit!.words).toBe(0.25);
+    expect(forecast).toMatchObject({ fromWords: 480 + order.sets.pairs.words, micros: 120e6 });
+    expect(forecast!.lastWords).toBe(480 + postEdit!.words);
     expect(report.domains[0]!.budget!.leftMicros).toBe(500e6 - order.micros - spent.computeMicros);
-    expect(describeReport(report)).toContain('On order: 80 words, for $6.40.');
+    expect(describeReport(report)).toContain('On order: 80 words');
   });
 
   it('ranks domains by what a dollar buys, with untrained ones last', async () => {

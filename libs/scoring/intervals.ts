@@ -4,8 +4,8 @@ export interface Interval {
   high: number;
 }
 
-/** Halving a range this often leaves less than a double can tell apart. */
-const HALVINGS = 52;
+/** Halving a range this often leaves a trillionth of it. */
+const HALVINGS = 40;
 
 /** The mean with its two-sided interval by Student's t. One value bounds nothing: its ends are infinite. */
 export function meanInterval(values: readonly number[], level = 0.95): Interval {
