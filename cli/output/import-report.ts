@@ -5,6 +5,7 @@ import type {
   OrderDelivery,
 } from '../../libs/contracts/corpora.js';
 import { describeDropped, sumCounts } from '../../libs/contracts/import-counts.js';
+import { dollars } from '../../libs/report/figures.js';
 import { formatContradictions } from './contradictions.js';
 import { printable } from './printable.js';
 import { formatCount } from './units.js';
@@ -67,7 +68,7 @@ function formatDelivery(order: OrderDelivery): (string | false | null)[] {
   const { id, delivered, words, micros, corrected, unused, movedToTraining, outstanding, postEdit } = order;
   const booked =
     delivered > 0
-      ? `rows delivered: ${formatCount(delivered)}; booked ${formatCount(words)} words, $${(micros / 1e6).toFixed(2)}`
+      ? `rows delivered: ${formatCount(delivered)}; booked ${formatCount(words)} words, ${dollars(micros)}`
       : 'nothing new to book';
   return [
     `Order ${id}: ${booked}. ${outstanding > 0 ? `Still on order: ${formatCount(outstanding)}.` : 'No row is still out.'}`,
