@@ -1,6 +1,6 @@
 import { formatGain, formatScore, formatShare } from '../cli/output/study-report.js';
 import { formatCount } from '../cli/output/units.js';
-import type { Estimate, StudyResult } from '../libs/contracts/studies.js';
+import type { StudyResult } from '../libs/contracts/studies.js';
 import type { Strategy } from '../libs/sampling/names.js';
 import { meanInterval } from '../libs/scoring/intervals.js';
 import { backtest } from '../libs/scoring/learning-curve.js';
@@ -10,6 +10,7 @@ import type { ScoredRun } from '../libs/study/outcome.js';
 import { pairedGain } from '../libs/study/paired-gain.js';
 import { curvesOf } from '../libs/study/summary.js';
 import { wordsShare } from '../libs/study/words-share.js';
+import { table } from './report.js';
 
 export interface DomainStudy {
   name: string;
@@ -28,14 +29,14 @@ export function formatStudyTables(studies: readonly DomainStudy[]): string {
   ].filter(({ members }) => members.length > 0);
   return [
     '## `default` against random',
-    markdown(
+    table(
       ['Domain', 'Gain in chrF (95%)', "Share of random's words (95%)"],
       groups.flatMap(({ title, members }) => comparisonRows(title, members)),
     ),
     ...studies.flatMap((study) => [`## ${study.name}`, describeDomain(study.main), curveTable(study.main)]),
     ...otherStrategies(studies),
     '## Forecasts',
-    markdown(
+    table(
       ['Domains', 'Forecasts', 'Held in the 80% interval', 'Width', 'Error', 'Error of no change'],
       groups.map(({ title, members }) => [title, ...forecastCells(members)]),
     ),
@@ -43,22 +44,18 @@ export function formatStudyTables(studies: readonly DomainStudy[]): string {
 }
 
 function comparisonRows(title: string, members: readonly DomainStudy[]): string[][] {
-  const row = (name: string, gain: Estimate, share: Estimate | null) => [
-    name,
-    formatGain(gain),
-    share ? formatShare(share) : 'no chrF in common',
-  ];
+  const row = (name: string, pooled: Contest[]) => {
+    const share = wordsShare(pooled);
+    return [name, formatGain(pairedGain(pooled)), share ? formatShare(share) : 'no chrF in common'];
+  };
   const contests = members.map(({ runs }, index): Contest => {
     const resamples = new TestResamples(index + 1);
     const armOf = (wanted: Strategy) => resamples.armOf(runs.filter(({ strategy }) => strategy === wanted));
     return { arm: armOf('default'), random: armOf('random') };
   });
   return [
-    ...members.map(({ name, main }) => {
-      const own = main.summary.strategies.find(({ strategy }) => strategy === 'default')!;
-      return row(name, own.gain!, own.wordsShare);
-    }),
-    row(`**Pooled, ${members.length} ${title}**`, pairedGain(contests), wordsShare(contests)),
+    ...members.map(({ name }, index) => row(name, [contests[index]!])),
+    row(`**Pooled, ${members.length} ${title}**`, contests),
   ];
 }
 
@@ -71,7 +68,7 @@ function describeDomain({ base, data, seeds }: StudyResult): string {
 
 function curveTable({ summary: { cells } }: StudyResult): string {
   const random = cells.filter(({ strategy }) => strategy === 'random');
-  return markdown(
+  return table(
     ['Words', 'random', '`default`', 'Gain (95%)', 'Training, one core'],
     cells
       .filter(({ strategy }) => strategy === 'default')
@@ -100,7 +97,7 @@ function otherStrategies(studies: readonly DomainStudy[]): string[] {
   return [
     '## Every strategy against random',
     `Gain in chrF on one seed, as the mean over ${budgets.join(' and ')} words.`,
-    markdown(['Strategy', ...done.map(({ name }) => name), 'Mean (95%, over domains)'], rows),
+    table(['Strategy', ...done.map(({ name }) => name), 'Mean (95%, over domains)'], rows),
   ];
 }
 
@@ -127,9 +124,4 @@ function forecastCells(members: readonly DomainStudy[]): string[] {
     `${Math.round(100 * held)}%`,
     ...[width, error, noChangeError].map((points) => points.toFixed(2)),
   ];
-}
-
-function markdown(titles: readonly string[], rows: readonly string[][]): string {
-  const rule = titles.map((_, index) => (index === 0 ? '---' : '--:'));
-  return [titles, rule, ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }

@@ -57,8 +57,11 @@ export function registerStudy(program: Command): void {
 }
 
 async function study(options: StudyOptions, paths: string[]): Promise<void> {
-  const { from, to, model, preset, words, segments, strategies, epochs, repeats, seed } = options;
-  const { incremental, testSize, poolSize, percentiles, beam, keep, test } = options;
+  const { from, to, model, preset, words, segments, strategies, epochs, repeats, seed, incremental } =
+    options;
+  const { testSize, poolSize, percentiles, beam, keep, test } = options;
+  const grid = { preset, words, segments, strategies, epochs, repeats, seed, incremental };
+  const setting = { from, to, model, testSize, poolSize, percentiles, beam, keep };
   await checkFiles(
     [...paths, ...(test ?? [])].map((path) => ({ path, role: 'pairs' })),
     { domain: '' },
@@ -66,8 +69,9 @@ async function study(options: StudyOptions, paths: string[]): Promise<void> {
   const recipe = await readRecipe(options.recipe);
   const result = await withSession(options, ['gateway', 'trainer'], async ({ api, signal }) => {
     const body: StudyBody = {
-      ...{ from, to, model, preset, words, segments, strategies, epochs, repeats, seed },
-      ...{ incremental, testSize, poolSize, percentiles, beam, keep, recipe },
+      ...grid,
+      ...setting,
+      recipe,
       reading: readOptionsOf(options),
       encoder: await encoderRequestOf(options, api),
       files: await upload(api, paths, signal),

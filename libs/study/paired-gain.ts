@@ -14,6 +14,12 @@ const MOST_FREEDOM = 1000;
 export function pairedGain(contests: readonly Contest[]): Estimate {
   const mean = meanOf(contests.map((contest) => meanOf(gainsBySeed(contest, ({ chrf }) => chrf))));
   if (contests.some(({ arm }) => arm.length < 2)) return { mean, low: null, high: null };
+  const { standardError, bound } = spreadOfGain(contests);
+  return { mean, low: mean - bound * standardError, high: mean + bound * standardError };
+}
+
+/** `bound` is the t of a 95% interval: the more of the variance comes from a few seeds, the larger. */
+export function spreadOfGain(contests: readonly Contest[]): { standardError: number; bound: number } {
   let [variance, squares] = [0, 0];
   for (const contest of contests) {
     const seeds = contest.arm.length;
@@ -23,8 +29,7 @@ export function pairedGain(contests: readonly Contest[]): Estimate {
   }
   const freedom =
     squares > 0 ? Math.min(MOST_FREEDOM, Math.floor(variance ** 2 / squares + 1e-9)) : MOST_FREEDOM;
-  const margin = (studentBound(freedom) * Math.sqrt(variance)) / contests.length;
-  return { mean, low: mean - margin, high: mean + margin };
+  return { standardError: Math.sqrt(variance) / contests.length, bound: studentBound(freedom) };
 }
 
 /** The t of a 95% interval, read off a sample whose mean and standard error are both 1. */

@@ -3,6 +3,9 @@ import { Random } from '../foundation/random.js';
 import type { CurvePoint } from '../scoring/learning-curve.js';
 import { RESAMPLES, type Arm, type Contest, type Point } from './arm.js';
 import { meanOf } from './moments.js';
+import { spreadOfGain } from './paired-gain.js';
+
+const NORMAL_BOUND = 1.96;
 
 interface Knot {
   logWords: number;
@@ -38,12 +41,14 @@ export function wordsShare(contests: readonly Contest[]): Estimate | null {
       }),
     ),
   );
+  // A bootstrap takes the spread of a few seeds for certain, so it is widened as the gain's interval is.
+  const widening = spreadOfGain(contests).bound / NORMAL_BOUND;
   const end = (side: -1 | 1) => {
     const outward = Float64Array.from(resampled, (value) =>
       Number.isNaN(value) ? Infinity : side * value,
     ).sort();
     const value = outward.at(-1 - RESAMPLES / 40)!;
-    return Number.isFinite(value) ? Math.exp(side * value) : null;
+    return Number.isFinite(value) ? Math.exp(logShare + widening * (side * value - logShare)) : null;
   };
   return { mean, low: end(-1), high: end(1) };
 }
