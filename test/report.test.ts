@@ -135,6 +135,7 @@ describe('a report', () => {
     const app = await TestApp.start();
     expect(describeReport(await reportOf(app))).toContain('no domain to report on');
     await expect(reportOf(app, { domain })).rejects.toThrow('no domain named pumps');
+    await expect(reportOf(app, { from: 'de' })).rejects.toThrow('No domain has those languages');
     for (const characters of [-1, '', 'many'])
       await expect(reportOf(app, { characters })).rejects.toThrow('characters');
   });

@@ -6,7 +6,7 @@ import type {
   Report,
   ReportQuery,
 } from '../../libs/contracts/reports.js';
-import { errorMessage } from '../../libs/foundation/errors.js';
+import { errorMessage, InputError } from '../../libs/foundation/errors.js';
 import { Distances } from '../../libs/platform/distances.js';
 import { advise, rank } from '../../libs/report/advice.js';
 import { billOf } from '../../libs/report/bill.js';
@@ -32,9 +32,12 @@ export class ReportsService {
   async report(query: ReportQuery): Promise<Report> {
     const { domain, from, to } = query;
     const directions = await this.store.directions.list({ domain, from, to });
-    // That refuses the name, and says which there are.
-    if (directions.length === 0 && domain !== undefined)
-      await this.store.directions.require({ domain, from, to });
+    if (directions.length === 0) {
+      // That refuses the name, and says which there are.
+      if (domain !== undefined) await this.store.directions.require({ domain, from, to });
+      if (from ?? to)
+        throw new InputError('No domain has those languages. Leave out --from and --to to see all.');
+    }
     const domains = [];
     for (const id of new Set(directions.map(({ domainId }) => domainId))) {
       const own = directions.filter(({ domainId }) => domainId === id);
