@@ -157,6 +157,18 @@ describe('an order that another overtakes', () => {
     expect(new Set(rows.map(({ source }) => source)).size).toBe(60);
   });
 
+  it('leaves out what an import has translated meanwhile', async () => {
+    const app = await withPool(40);
+    let correcting: Promise<unknown> | undefined;
+    app.compute.midEmbedding = () =>
+      (correcting ??= app.import(
+        { corrections: madeUpPairs(10, 1) },
+        { keep: ['wrongLanguage', 'untranslated'] },
+      ));
+    const order = await app.select({ segments: 40, strategy: 'clusters' });
+    expect((await rowsOf(app, order)).map(({ source }) => source)).toEqual(lines(40).slice(10));
+  });
+
   it('is refused if the money has gone', async () => {
     const app = await withPool(100);
     await setBudget(app, 40);

@@ -57,7 +57,7 @@ function describePlan({ round, rounds, unit, total, left }: OrderPlan, direction
   const budget = `your budget of ${inUnit(total, unit)}`;
   if (round === rounds) return `This is the last of ${rounds} rounds of ${budget}.`;
   return (
-    `This is only round ${round} of ${rounds} of ${budget}: ${inUnit(left, unit)} of it ${left === 1 ? 'is' : 'are'} not ordered yet.\n` +
+    `This is only round ${round} of ${rounds} of ${budget}: the rest, ${inUnit(left, unit)}, is not ordered yet.\n` +
     `Train on this round and see in attune report whether more is worth buying. For the next round:\n` +
     `  attune select ${direction} -o FILE` +
     (round === 1 ? '\nTo order a budget at once, cancel this order and give --rounds 1.' : '')

@@ -151,20 +151,17 @@ export class SegmentRepository {
     return Number((await query.where('split', 'in', splits).executeTakeFirstOrThrow()).count);
   }
 
-  /** Whether each is still in the pool as it was, with no near-copy among the pairs or held out. */
-  async areUntranslated(directionId: string, rows: readonly Omit<Segment, 'target'>[]): Promise<boolean> {
-    for (const chunk of inChunks(rows)) {
-      const alike = await this.of(directionId)
-        .select(['position', 'split'])
-        .where(
-          'source_hash',
-          'in',
-          chunk.map(({ source }) => sourceHash(source)),
-        )
+  /** Whether each is still in the pool, with no near-copy among the pairs or held out. */
+  async areUntranslated(directionId: string, positions: readonly number[]): Promise<boolean> {
+    for (const chunk of inChunks(positions)) {
+      const own = await this.of(directionId)
+        .select(['source_hash', 'split'])
+        .where('position', 'in', chunk)
         .execute();
-      const inPool = new Set(alike.filter(({ split }) => split === 'pool').map(({ position }) => position));
+      const hashes = own.filter(({ split }) => split === 'pool').map((row) => row.source_hash);
+      if (hashes.length < chunk.length) return false;
+      const alike = await this.of(directionId).select('split').where('source_hash', 'in', hashes).execute();
       if (alike.some(({ split }) => TRANSLATED_SPLITS.includes(split))) return false;
-      if (!chunk.every(({ position }) => inPool.has(position))) return false;
     }
     return true;
   }

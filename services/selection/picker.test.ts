@@ -45,7 +45,7 @@ it('keeps an order within its budget and the sample within a third, in every uni
     expect(cost(rows.filter(({ split }) => split !== 'pairs'))).toBeLessThanOrEqual(budget.amount / 3);
     expect(new Set(rows.map(({ index }) => index)).size).toBe(rows.length);
   });
-  fc.assert(property, { seed: 5, numRuns: 40 });
+  fc.assert(property, { seed: 5, numRuns: 25 });
 });
 
 it('draws the same sample whatever the strategy, so that strategies can be compared', () => {

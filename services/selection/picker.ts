@@ -117,7 +117,7 @@ export class Picker {
     const afforded = drawn.filter(
       ({ words }) => (left -= amountsOf(words, brief.rates.test)[brief.budget.unit]) >= 0,
     );
-    const validation = validationShare(wanted, afforded.length);
+    const validation = validationShare(wanted, afforded.length, brief.stock);
     return afforded.map((picked, index) =>
       this.#rowOf({ ...picked, reason: SAMPLE_REASON }, index < validation ? 'validation' : 'test', brief),
     );

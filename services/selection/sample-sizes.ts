@@ -26,6 +26,6 @@ export function wantedSample(stock: Stock, ordered: number): SampleSizes {
 }
 
 /** How many of the `afforded` segments validate. Without one, nothing can be trained. */
-export function validationShare({ test, validation }: SampleSizes, afforded: number): number {
-  return Math.ceil((afforded * validation) / Math.max(1, test + validation));
+export function validationShare({ test, validation }: SampleSizes, afforded: number, stock: Stock): number {
+  return Math.max(Math.round((afforded * validation) / (test + validation)), stock.validation === 0 ? 1 : 0);
 }

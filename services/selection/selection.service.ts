@@ -167,9 +167,10 @@ async function place(transaction: Store, order: Order, composition: Composition)
   await transaction.domains.lock(direction.domainId);
   await transaction.directions.lock(direction.id);
   if ((await transaction.orders.get(order.id)).holder === null) throw new Error(CANCELLED);
+  const positions = composition.rows.map(({ position }) => position);
   const isCurrent =
     (await standingOf(transaction, order)).stamp === stamp &&
-    (await transaction.segments.areUntranslated(direction.id, composition.rows));
+    (await transaction.segments.areUntranslated(direction.id, positions));
   if (!isCurrent)
     throw new Overtaken(`${direction.domain} keeps changing while the order is picked. Try again.`);
   const rows: NewOrderRow[] = (await MoneyCap.of(transaction, direction)).fit(composition.rows);
