@@ -1,4 +1,5 @@
 import type { Amounts, OrderPlan, OrderSplit, OrderView } from '../../libs/contracts/orders.js';
+import { dollars } from '../../libs/report/figures.js';
 import { printable } from './printable.js';
 import { formatTable } from './table.js';
 import { formatCount, formatTime } from './units.js';
@@ -11,16 +12,12 @@ const SET_NAMES: Record<OrderSplit, string> = {
 
 const right = (title: string) => ({ title, align: 'right' as const });
 
-function formatPrice(micros: number): string {
-  return (micros / 1e6).toLocaleString('en-US', { style: 'currency', currency: 'USD' });
-}
-
 export function formatAmounts({ segments, words, micros }: Amounts): string {
-  return `${inUnit(segments, 'segments')} (${inUnit(words, 'words')}, ${formatPrice(micros)})`;
+  return `${inUnit(segments, 'segments')} (${inUnit(words, 'words')}, ${dollars(micros)})`;
 }
 
 function inUnit(amount: number, unit: keyof Amounts): string {
-  if (unit === 'micros') return formatPrice(amount);
+  if (unit === 'micros') return dollars(amount);
   return `${formatCount(amount)} ${amount === 1 ? unit.slice(0, -1) : unit}`;
 }
 
@@ -30,7 +27,7 @@ export function formatOrderReport(order: OrderView, file: string): string {
   const cells = ({ segments, words, micros }: Amounts) => [
     formatCount(segments),
     formatCount(words),
-    formatPrice(micros),
+    dollars(micros),
   ];
   const picked = `the strategy ${order.strategy}${order.postEdit ? '; drafted for post-editing' : ''}`;
   const rows = (['pairs', 'validation', 'test'] as const)
@@ -79,7 +76,7 @@ export function formatOrders(orders: readonly OrderView[]): string {
     strategy,
     plan ? `${plan.round} of ${plan.rounds}` : '',
     ...[order.segments, order.delivered.segments, order.outstanding.segments, order.words].map(formatCount),
-    formatPrice(order.micros),
+    dollars(order.micros),
     state,
   ]);
   return formatTable(columns, rows);

@@ -1,4 +1,5 @@
 import { InputError } from '../../libs/foundation/errors.js';
+import { dollars } from '../../libs/report/figures.js';
 import type { Direction } from '../../libs/store/direction-repository.js';
 import type { Store } from '../../libs/store/store.js';
 
@@ -41,8 +42,6 @@ export class MoneyCap {
   }
 
   #refusal(micros: number): InputError {
-    const dollars = (sum: number) =>
-      (sum / 1e6).toLocaleString('en-US', { style: 'currency', currency: 'USD' });
     const left = Math.max(0, Math.floor(this.#left / 1e4) * 1e4);
     return new InputError(
       `This would cost ${dollars(micros)}, and ${this.domain} has ${dollars(left)} left of its budget of ${dollars(this.budget)}: ` +
