@@ -17,8 +17,6 @@ import { printNote } from './output/print.js';
 import { formatCount, formatSigned } from './output/units.js';
 import type { Session } from './session.js';
 
-/** Two, so that the report has a curve. */
-const ROUNDS = 2;
 const ROUND_WORDS = 2500;
 
 const { domain, from, to, model, pairsPath, morePairsPath, testPath } = demoExample;
@@ -29,6 +27,7 @@ const POOL_PATHS = [pairsPath, morePairsPath];
 export async function runDemoLoop(
   session: Session,
   folder: string,
+  rounds: number,
 ): Promise<{ orders: OrderView[]; trained: TrainingResult }> {
   const { api } = session;
   const placed = async () =>
@@ -41,9 +40,7 @@ export async function runDemoLoop(
     const path = join(folder, `order-${round}.xlf`);
     const order =
       earlier[round - 1] ?? (await placeOrder(session, { ...DIRECTION, words: ROUND_WORDS }, path));
-    printNote(
-      `\nRound ${round} of ${ROUNDS}\n  Order: ${formatAmounts(order)}, picked from the pool. See ${path}`,
-    );
+    printNote(`\nRound ${round}\n  Order: ${formatAmounts(order)}, picked from the pool. See ${path}`);
     if (order.state === 'open') {
       await writeOrder(api, order.id, path, {});
       await deliver(session, path, join(folder, `order-${round}-translated.xlf`));
@@ -54,7 +51,7 @@ export async function runDemoLoop(
     printNote(
       `  Training: version ${version}, ${formatSigned(gain.chrf)} chrF against the base model. Gate: ${gate.verdict}.`,
     );
-    if (round >= ROUNDS) return { orders: await placed(), trained };
+    if (round >= rounds) return { orders: await placed(), trained };
   }
 }
 

@@ -9,7 +9,8 @@ test('the demo gets every ordered row back, and buys nothing twice when it is ru
   const notes = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
   const app = await TestApp.start();
   const session = { api: app.api, progress: new ProgressDisplay(), signal: new AbortController().signal };
-  const { orders, trained } = await runDemoLoop(session, app.home);
+  expect((await runDemoLoop(session, app.home, 1)).orders).toHaveLength(1);
+  const { orders, trained } = await runDemoLoop(session, app.home, 2);
 
   expect(orders.map(({ state }) => state)).toEqual(['complete', 'complete']);
   expect(trained.version).toBe(2);
@@ -19,7 +20,7 @@ test('the demo gets every ordered row back, and buys nothing twice when it is ru
   expect(shipped).toContain(`${source}\t${target}\n`);
   expect(notes.mock.calls.join('')).toContain('filled in from the shipped medical pairs');
 
-  expect(await runDemoLoop(session, app.home)).toMatchObject({
+  expect(await runDemoLoop(session, app.home, 2)).toMatchObject({
     orders,
     trained: { version: 2, reused: true },
   });
