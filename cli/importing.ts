@@ -30,7 +30,7 @@ export function addImportOptions(command: Command): Command {
     .option('--dropped <file>', 'write the dropped rows, with their reasons, as .csv, .xlsx, .tsv or .jsonl');
 }
 
-function parseKeep(text: string, earlier: CleaningRule[] = []): CleaningRule[] {
+export function parseKeep(text: string, earlier: CleaningRule[] = []): CleaningRule[] {
   const rules = parseList(text).flatMap((name) => {
     if (name === 'all') return OPTIONAL_RULES;
     const rule = OPTIONAL_RULES.find(

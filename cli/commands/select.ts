@@ -59,7 +59,7 @@ function parseDollars(text: string): number {
   return Number(text);
 }
 
-function parsePercentiles(text: string): OrderBody['percentiles'] {
+export function parsePercentiles(text: string): OrderBody['percentiles'] {
   const parts = text.split(',').map((part) => part.trim());
   if (parts.length !== 2 || !parts.every((part) => DECIMAL.test(part)))
     throw new InvalidArgumentError('Give two numbers from 0 to 100, such as 25,75.');

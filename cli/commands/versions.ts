@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { DirectionSelector } from '../../libs/contracts/directions.js';
 import type { LiveChange, VersionView } from '../../libs/contracts/versions.js';
+import { dollars } from '../../libs/foundation/money.js';
 import {
   addDirectionOptions,
   parseWholeNumber,
@@ -12,7 +13,7 @@ import {
 import { printResult } from '../output/print.js';
 import { printable } from '../output/printable.js';
 import { formatTable } from '../output/table.js';
-import { formatCount, formatMoney, formatSigned, formatTime } from '../output/units.js';
+import { formatCount, formatSigned, formatTime } from '../output/units.js';
 import { withSession } from '../session.js';
 
 export function registerVersions(program: Command): void {
@@ -97,7 +98,7 @@ function versionRow({
       ...start,
       formatCount(training.pairs),
       ...Array.from({ length: 6 }, () => ''),
-      formatMoney(cost.micros),
+      dollars(cost.micros),
       'not scored',
     ];
   }
@@ -114,7 +115,7 @@ function versionRow({
       : general
         ? 'drift'
         : 'not made',
-    formatMoney(cost.micros),
+    dollars(cost.micros),
     failed.length > 0 ? `failed: ${failed.join(', ')}` : gate.verdict.replaceAll('-', ' '),
   ];
 }

@@ -1,4 +1,5 @@
 import type { DomainView } from '../../libs/contracts/domains.js';
+import { dollars, formatPrice } from '../../libs/foundation/money.js';
 import { SETTINGS, type Setting } from '../domain-settings.js';
 import { formatTable } from './table.js';
 import { formatCount } from './units.js';
@@ -13,7 +14,7 @@ export function formatDomains(domains: readonly DomainView[]): string {
   ];
   const rows = domains.flatMap(({ name, directions, settings: { autoTrainPairs }, micros }) => {
     const money = [micros.words + micros.compute, micros.onOrder, micros.left].map((amount) =>
-      amount === null ? 'no cap' : formatDollars(amount / 1e6),
+      amount === null ? 'no cap' : dollars(amount),
     );
     return directions.map(({ from, to, liveVersion, newPairs }, index) => [
       index === 0 ? name : '',
@@ -67,19 +68,10 @@ function notesOn({ name, directions, settings, micros: { left } }: DomainView): 
     );
   if (left !== null && left < 0) {
     notes.push(
-      `${name} has spent and ordered ${formatPrice(-left / 1e6)} more than its budget of ` +
+      `${name} has spent and ordered ${dollars(-left)} more than its budget of ` +
         `${formatPrice(settings.budget!)}, so no new order is taken. Open orders stand until you cancel them: ` +
         `attune orders --domain ${name}`,
     );
   }
   return notes;
-}
-
-function formatDollars(dollars: number, maximumFractionDigits = 2): string {
-  return dollars.toLocaleString('en-US', { style: 'currency', currency: 'USD', maximumFractionDigits });
-}
-
-/** With as many decimals as the ledger keeps. */
-function formatPrice(dollars: number): string {
-  return formatDollars(dollars, 6);
 }

@@ -5,7 +5,7 @@ import type {
   OrderDelivery,
 } from '../../libs/contracts/corpora.js';
 import { describeDropped, sumCounts } from '../../libs/contracts/import-counts.js';
-import { dollars } from '../../libs/report/figures.js';
+import { dollars } from '../../libs/foundation/money.js';
 import { formatContradictions } from './contradictions.js';
 import { printable } from './printable.js';
 import { formatCount } from './units.js';

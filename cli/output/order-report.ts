@@ -1,5 +1,5 @@
 import type { Amounts, OrderPlan, OrderSplit, OrderView } from '../../libs/contracts/orders.js';
-import { dollars } from '../../libs/report/figures.js';
+import { dollars } from '../../libs/foundation/money.js';
 import { printable } from './printable.js';
 import { formatTable } from './table.js';
 import { formatCount, formatTime } from './units.js';

@@ -1,7 +1,8 @@
 import type { Change, GateCheck, Scores, TrainingResult } from '../../libs/contracts/versions.js';
+import { dollars } from '../../libs/foundation/money.js';
 import { printable } from './printable.js';
 import { formatTable } from './table.js';
-import { formatCount, formatDuration, formatMoney, formatSigned } from './units.js';
+import { formatCount, formatDuration, formatSigned } from './units.js';
 
 const METRICS = ['bleu', 'chrf', 'ter'] as const;
 const OUTCOMES: Record<GateCheck['outcome'], string> = {
@@ -34,7 +35,7 @@ function headline({ version, domain, from, to, model, reused, training, cost }: 
     reused && 'Nothing new to train on, so this is the existing version.',
     `Version ${version} of ${domain} (${from} to ${to}, on ${printable(model!)})`,
     `Trained on ${data} in ${formatDuration(cost.trainSeconds)}` +
-      `${resumedAtStep > 0 ? `, resumed at step ${resumedAtStep}` : ''}; compute cost ${formatMoney(cost.micros)}.`,
+      `${resumedAtStep > 0 ? `, resumed at step ${resumedAtStep}` : ''}; compute cost ${dollars(cost.micros)}.`,
     unusable.length > 0 && `Pairs that the model could not be trained on (${unusable.join(', ')}).`,
   ];
   return lines.filter(Boolean).join('\n');

@@ -15,11 +15,6 @@ export function formatDuration(seconds: number): string {
   return `${Math.floor(whole / 3600)}h ${Math.floor((whole % 3600) / 60)}m`;
 }
 
-/** Compute for one version costs a fraction of a cent, hence four decimals. */
-export function formatMoney(micros: number): string {
-  return `$${(micros / 1e6).toFixed(4)}`;
-}
-
 export function formatSigned(points: number): string {
   const text = points.toFixed(1);
   return Number(text) === 0 ? '0.0' : `${points > 0 ? '+' : ''}${text}`;

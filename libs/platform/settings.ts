@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { InputError } from '../foundation/errors.js';
+import { toMicros } from '../foundation/money.js';
 
 const LOG_LEVELS = ['silent', 'error', 'warn', 'info', 'debug'];
 /** About what a cloud charges for one core. */
@@ -29,7 +30,7 @@ export class Settings {
       /^\d{1,6}(\.\d+)?$/.test(text),
     );
     this.cores = cores === undefined ? undefined : Number(cores);
-    this.microsPerCoreHour = Math.round(Number(price ?? DEFAULT_CORE_HOUR_PRICE) * 1e6);
+    this.microsPerCoreHour = toMicros(Number(price ?? DEFAULT_CORE_HOUR_PRICE));
     this.logLevel =
       read('ATTUNE_LOG', `one of ${LOG_LEVELS.join(', ')}`, (text) => LOG_LEVELS.includes(text)) ?? 'silent';
   }

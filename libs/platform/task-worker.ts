@@ -8,6 +8,7 @@ import {
 import type { Compute } from '../compute/jobs.js';
 import { toFault } from '../contracts/faults.js';
 import type { TaskKind } from '../contracts/tasks.js';
+import { toMicros } from '../foundation/money.js';
 import { Store } from '../store/store.js';
 import type { Task } from '../store/task-repository.js';
 import { Attempt, leaseEnd } from './attempt.js';
@@ -68,7 +69,7 @@ export class TaskWorker implements OnApplicationBootstrap, OnModuleDestroy {
     if (!handler) throw new Error(`No service of this process runs ${seen.kind} tasks.`);
 
     const { cpuHour } = (await this.store.domains.settings(seen.domain)).prices;
-    const perCore = cpuHour === undefined ? this.settings.microsPerCoreHour : Math.round(cpuHour * 1e6);
+    const perCore = cpuHour === undefined ? this.settings.microsPerCoreHour : toMicros(cpuHour);
     const microsPerHour = perCore * this.compute.cores;
     const task = await this.store.transaction(({ tasks }) =>
       tasks.claim(seen, { holder: THIS_PROCESS, until: leaseEnd(), microsPerHour }),

@@ -1,5 +1,6 @@
 import type { Advice, DirectionReport, Forecast, RankedDirection } from '../contracts/reports.js';
-import { count, dollars, MICROS_PER_DOLLAR } from './figures.js';
+import { dollars, MICROS_PER_DOLLAR } from '../foundation/money.js';
+import { count } from './figures.js';
 
 /** With fewer points the slope is mostly the prior's, so advice needs the whole interval on one side. */
 const ENOUGH_POINTS = 3;

@@ -1,6 +1,6 @@
 import type { Prices } from '../contracts/domains.js';
 import type { Bill, HostedBill, Tariff } from '../contracts/reports.js';
-import { MICROS_PER_DOLLAR } from './figures.js';
+import { MICROS_PER_DOLLAR } from '../foundation/money.js';
 
 const MILLION = 1e6;
 

@@ -6,9 +6,10 @@ import {
   type DistanceReport,
   type Forecast,
 } from '../contracts/reports.js';
+import { dollars, MICROS_PER_DOLLAR } from '../foundation/money.js';
 import { monthlyMicros } from './bill.js';
 import { densityOf } from './density.js';
-import { count, dollars, MICROS_PER_DOLLAR } from './figures.js';
+import { count } from './figures.js';
 import { totalMicros } from './forecast.js';
 
 /** What `Plot.plot` needs, in a browser or on a server. Colours are CSS variables that the host page defines. */

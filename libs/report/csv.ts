@@ -1,6 +1,6 @@
 import type { DirectionReport, DomainReport, Report } from '../contracts/reports.js';
 import { delimitedOf, type Table } from '../formats/tables/write.js';
-import { MICROS_PER_DOLLAR } from './figures.js';
+import { MICROS_PER_DOLLAR } from '../foundation/money.js';
 import { totalMicros } from './forecast.js';
 import { stateOf, whenCheaper } from './wording.js';
 

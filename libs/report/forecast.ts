@@ -6,8 +6,8 @@ import type {
   ReportedVersion,
   Spending,
 } from '../contracts/reports.js';
+import { MICROS_PER_DOLLAR } from '../foundation/money.js';
 import { expectedNoise, fitCurve } from '../scoring/learning-curve.js';
-import { MICROS_PER_DOLLAR } from './figures.js';
 
 const NEXT_WORDS = 1000;
 const CURVE_STEPS = 24;

@@ -7,7 +7,8 @@ import type {
   RankedDirection,
   ReportedVersion,
 } from '../contracts/reports.js';
-import { count, dollars, signed, signedRange } from './figures.js';
+import { dollars } from '../foundation/money.js';
+import { count, signed, signedRange } from './figures.js';
 
 /** The report's tables and sentences as plain text, which the terminal and the page each set in their own way. */
 

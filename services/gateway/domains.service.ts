@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { resolveSettings, type DomainView, type SettingsChange } from '../../libs/contracts/domains.js';
+import { MICROS_PER_DOLLAR, toMicros } from '../../libs/foundation/money.js';
 import { queueAutomaticRound } from '../../libs/platform/automatic-rounds.js';
 import { Settings } from '../../libs/platform/settings.js';
 import { directionView, type Direction } from '../../libs/store/direction-repository.js';
@@ -26,12 +27,11 @@ export class DomainsService {
     const { domainId } = directions[0]!;
     const own = await domains.ownSettings(name);
     const settings = resolveSettings(own);
-    const cpuHour = settings.prices.cpuHour ?? this.settings.microsPerCoreHour / 1e6;
+    const cpuHour = settings.prices.cpuHour ?? this.settings.microsPerCoreHour / MICROS_PER_DOLLAR;
     const onOrder = await orders.committedMicros(domainId);
     const words = await ledger.spentMicros(domainId, 'words');
     const compute = await ledger.spentMicros(domainId, 'compute');
-    const left =
-      settings.budget === null ? null : Math.round(settings.budget * 1e6) - words - compute - onOrder;
+    const left = settings.budget === null ? null : toMicros(settings.budget) - words - compute - onOrder;
     return {
       name,
       directions: await Promise.all(directions.map((direction) => this.#viewOf(direction))),

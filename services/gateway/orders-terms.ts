@@ -1,5 +1,6 @@
 import type { OrderRequest } from '../../libs/contracts/orders.js';
 import { InputError } from '../../libs/foundation/errors.js';
+import { toMicros } from '../../libs/foundation/money.js';
 import { baseModelOf, type Direction } from '../../libs/store/direction-repository.js';
 import { openPlan } from '../../libs/store/order-plans.js';
 import type { OrderTerms, PlacedOrder } from '../../libs/store/order-repository.js';
@@ -39,7 +40,7 @@ export function termsOf(
 function budgetOf({ words, dollars, segments, rounds }: OrderRequest): OrderTerms['budget'] | undefined {
   if (words !== undefined) return { unit: 'words', amount: words, rounds };
   if (segments !== undefined) return { unit: 'segments', amount: segments, rounds };
-  return dollars === undefined ? undefined : { unit: 'micros', amount: Math.round(dollars * 1e6), rounds };
+  return dollars === undefined ? undefined : { unit: 'micros', amount: toMicros(dollars), rounds };
 }
 
 function nextRoundOf(

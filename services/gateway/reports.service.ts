@@ -7,10 +7,10 @@ import type {
   ReportQuery,
 } from '../../libs/contracts/reports.js';
 import { errorMessage, InputError } from '../../libs/foundation/errors.js';
+import { MICROS_PER_DOLLAR } from '../../libs/foundation/money.js';
 import { Distances } from '../../libs/platform/distances.js';
 import { advise, rank } from '../../libs/report/advice.js';
 import { billOf } from '../../libs/report/bill.js';
-import { MICROS_PER_DOLLAR } from '../../libs/report/figures.js';
 import { forecastOf } from '../../libs/report/forecast.js';
 import { directionView, type Direction } from '../../libs/store/direction-repository.js';
 import { Store } from '../../libs/store/store.js';

@@ -1,5 +1,5 @@
 import { InputError } from '../../libs/foundation/errors.js';
-import { dollars } from '../../libs/report/figures.js';
+import { dollars, MICROS_PER_DOLLAR, toMicros } from '../../libs/foundation/money.js';
 import type { Direction } from '../../libs/store/direction-repository.js';
 import type { Store } from '../../libs/store/store.js';
 
@@ -19,7 +19,7 @@ export class MoneyCap {
     const committed = await orders.committedMicros(domainId);
     const words = await ledger.spentMicros(domainId, 'words');
     const compute = await ledger.spentMicros(domainId, 'compute');
-    return new MoneyCap(domain, Math.round((budget ?? Infinity) * 1e6), { words, compute }, committed);
+    return new MoneyCap(domain, toMicros(budget ?? Infinity), { words, compute }, committed);
   }
 
   /** Refuses words that are over the budget by themselves. */
@@ -46,7 +46,7 @@ export class MoneyCap {
     return new InputError(
       `This would cost ${dollars(micros)}, and ${this.domain} has ${dollars(left)} left of its budget of ${dollars(this.budget)}: ` +
         `${dollars(this.spent.words + this.spent.compute)} is spent and ${dollars(this.committed)} is on order. ` +
-        `${left > 0 ? `Give --dollars ${(left / 1e6).toFixed(2)} or less, cancel` : 'Cancel'} an order, or raise the budget with attune domains.`,
+        `${left > 0 ? `Give --dollars ${(left / MICROS_PER_DOLLAR).toFixed(2)} or less, cancel` : 'Cancel'} an order, or raise the budget with attune domains.`,
     );
   }
 }

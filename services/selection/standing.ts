@@ -1,5 +1,6 @@
 import type { OrderSplit } from '../../libs/contracts/orders.js';
 import { InputError } from '../../libs/foundation/errors.js';
+import { toMicros } from '../../libs/foundation/money.js';
 import type { Direction } from '../../libs/store/direction-repository.js';
 import { openPlan, type OpenPlan } from '../../libs/store/order-plans.js';
 import type { Order, PlacedOrder } from '../../libs/store/order-repository.js';
@@ -20,8 +21,8 @@ export async function standingOf(store: Store, { directionId, terms }: Order): P
   const direction = await store.directions.get(directionId);
   const placed = await store.orders.placed(directionId);
   const { prices } = await store.domains.settings(direction.domain);
-  const full = Math.round(prices.word * 1e6);
-  const pairs = terms.postEdit ? Math.round(prices.postEditedWord * 1e6) : full;
+  const full = toMicros(prices.word);
+  const pairs = terms.postEdit ? toMicros(prices.postEditedWord) : full;
   const rates: Record<OrderSplit, number> = { pairs, validation: full, test: full };
 
   const plan = 'planId' in terms.budget ? openPlan(placed, terms.budget.planId) : undefined;
