@@ -15,22 +15,25 @@ import { formatStudyTables, type DomainStudy } from './study-tables.js';
 
 /** `default` was chosen on the settled domains, and is judged on the reported ones. */
 const DOMAINS = [
-  { name: 'en-de/support-chat', isReported: true },
-  { name: 'en-fr/python-docs', isReported: true },
-  { name: 'en-de/crm-docs-tagged', isReported: true },
+  { name: 'en-fr/crm-docs-tagged', isReported: true },
+  { name: 'en-de/medical', isReported: true },
+  { name: 'en-de/support-chat', isReported: false },
   { name: 'en-de/software-help', isReported: false },
   { name: 'en-fr/medical', isReported: false },
 ];
-const SETTING = ['--model', 'google-t5/t5-small', '--beam', '1', '--test-size', '300', '--seed', '1'];
+const SETTING = ['--model', 'google-t5/t5-small', '--beam', '1', '--seed', '1'];
+const CURVE_WORDS = [750, 1200, 2000, 3200, 5000, 8000];
+const SPOT_WORDS = [1200, 3200];
+/** Most of the time goes to the domains that decide. */
+const SIZES = {
+  reported: { testSize: 400, words: CURVE_WORDS },
+  settled: { testSize: 300, words: SPOT_WORDS },
+};
 /** The second finds its random runs done by the first. */
 const GRIDS = {
-  main: { words: [750, 1200, 2000, 3200, 5000, 8000], strategies: ['default'], repeats: 3 },
-  others: {
-    words: [1200, 3200],
-    strategies: ['sif-tail', 'uncertainty', 'clusters', 'coverage'],
-    repeats: 1,
-  },
-} satisfies Record<string, { words: number[]; strategies: Strategy[]; repeats: number }>;
+  main: { strategies: ['default'], repeats: 3 },
+  others: { strategies: ['sif-tail', 'uncertainty', 'clusters', 'coverage'], repeats: 1 },
+} satisfies Record<string, { strategies: Strategy[]; repeats: number }>;
 
 type GridName = keyof typeof GRIDS;
 
@@ -50,7 +53,7 @@ if (unknown)
 const domains = DOMAINS.filter(({ name }) => options.domains?.some((given) => isNamed(name, given)) ?? true);
 
 if (!options.reportOnly) {
-  for (const grid of ['main', 'others'] as const) for (const { name } of domains) await runStudy(name, grid);
+  for (const grid of ['main', 'others'] as const) for (const domain of domains) await runStudy(domain, grid);
 }
 const studies = await readStudies();
 if (studies.length === 0) command.error(`No study has finished in ${options.home}.`);
@@ -60,13 +63,18 @@ function resultPath(domain: string, grid: GridName): string {
   return join(options.home, 'results', `${domain.replace('/', '.')}.${grid}.json`);
 }
 
-async function runStudy(domain: string, grid: GridName): Promise<void> {
-  const { words, strategies, repeats } = GRIDS[grid];
+async function runStudy(
+  { name: domain, isReported }: (typeof DOMAINS)[number],
+  grid: GridName,
+): Promise<void> {
+  const { strategies, repeats } = GRIDS[grid];
+  const size = isReported ? SIZES.reported : SIZES.settled;
+  const words = grid === 'main' ? size.words : SPOT_WORDS;
   const [from, to] = domain.split(/[-/]/) as [string, string];
   const args = [
     ['study', join(options.data, `${domain}.tsv`), '--from', from, '--to', to, ...SETTING],
     ['--words', words.join(), '--strategies', strategies.join(), '--repeats', String(repeats)],
-    ['--home', options.home, '--json'],
+    ['--test-size', String(size.testSize), '--home', options.home, '--json'],
   ].flat();
   console.error(`attune ${args.join(' ')}`);
   const child = spawn(process.execPath, [installedPath('dist/cli/main.js'), ...args], {
