@@ -1,4 +1,6 @@
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import type { ImportBody } from '../libs/contracts/corpora.js';
@@ -9,8 +11,6 @@ import type { OrderRow } from '../libs/store/order-repository.js';
 import { Store } from '../libs/store/store.js';
 import { madeUpPairs } from './support/fake-compute.js';
 import { TestApp } from './support/test-app.js';
-import { Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
 
 type Line = Pair & { id?: string };
 type Ordered = OrderRow & Required<Line>;
@@ -139,6 +139,16 @@ describe('an order that comes back', () => {
       expect.arrayContaining(sorted([...first.picks, ...second.picks])),
     );
     expect(result.totals!.test).toBeGreaterThan(first.tests.length + second.tests.length);
+  });
+
+  it('is not found in a memory that happens to hold some of its rows, and still fills its sets afterwards', async () => {
+    const { app, rows, picks, tests, deliver, spent } = await ordered();
+    const memory = [picks[0]!, tests[0]!, ...madeUpPairs(3, 2)].map(withoutId);
+    expect(await deliver(memory)).toMatchObject({ orders: [], dropped: { heldOut: 1 } });
+    expect(await spent()).toBe(0);
+    expect(await deliver(rows)).toMatchObject({ orders: [{ delivered: 60, unused: 0 }] });
+    expect(sorted(await app.export('test'))).toEqual(expect.arrayContaining(sorted(tests)));
+    expect(await app.export('memory')).toHaveLength(63);
   });
 
   it('is booked once when two applications import it at the same time', async () => {
@@ -334,6 +344,19 @@ describe('drafts', () => {
     },
   );
 
+  it('are still known once they have been forgotten', async () => {
+    const { app, store, place, deliver, spent } = await ordered({ segments: 3 });
+    await app.import({ glossary: 'valve\tVentil\n' });
+    const { id, picks } = await place({ postEdit: true });
+    await app.api.operate('/v1/erasures', { domain: 'pumps', corpus: 'glossary.tsv' });
+    expect((await store.orders.rows(id)).filter(({ draft }) => draft !== null)).toEqual([]);
+    await expect(deliver([asDraft(picks[0]!)])).rejects.toThrow(/Nothing of/);
+    expect(await spent()).toBe(0);
+    await deliver([picks[0]!]);
+    await expect(deliver([asDraft(picks[0]!)])).rejects.toThrow(/Nothing of/);
+    expect(await app.export('pairs')).toEqual([withoutId(picks[0]!)]);
+  });
+
   it('count in a table where the rows around them were edited, or the user says so', async () => {
     const { app, picks, tests, deliver } = await ordered({ postEdit: true });
     expect(await deliver([...tests, ...picks.slice(0, 3).map(asDraft)])).toMatchObject({
@@ -359,6 +382,32 @@ describe('a test row', () => {
     expect(await deliver([after!])).toMatchObject({ dropped: { heldOut: 1 } });
     expect(sorted(await app.export('pairs'))).toEqual(sorted(picks));
     expect(sorted(await app.export('test'))).toEqual(sorted(tests));
+  });
+
+  it('keeps a single correction and general text out of training while it is on order', async () => {
+    const { app, store, tests, picks } = await ordered();
+    const [tested, picked] = [nearCopy(tests[0]!), nearCopy(picks[0]!)];
+    const correct = (pair: Pair) => app.api.post('/v1/corrections', { domain: 'pumps', ...pair });
+    expect(await correct(tested)).toMatchObject({ trained: false });
+    expect(await correct(picked)).toMatchObject({ trained: true });
+    const [direction] = await store.directions.list();
+    expect(await store.segments.withoutHeldOut(direction!.id, [tested, picked])).toEqual([picked]);
+  });
+
+  it('lets its near-copies be trained on once it is forgotten or cancelled', async () => {
+    const { app, id, tests } = await ordered();
+    const copies = tests
+      .slice(0, 2)
+      .map(({ source, target }) => ({
+        source: source.replace(' ', ', '),
+        target: target.replace(' ', ', '),
+      }));
+    await app.import({ pairs: copies });
+    expect(await app.export('pairs')).toEqual([]);
+    await app.api.operate('/v1/erasures', { domain: 'pumps', text: tests[0]!.source });
+    expect(await app.export('pairs')).toEqual(copies.slice(0, 1));
+    await app.api.post(`/v1/orders/${id}/cancellation`, {});
+    expect(await app.export('pairs')).toEqual(copies);
   });
 
   it('is never a near-copy of a pick that is still on order', async () => {

@@ -66,7 +66,7 @@ describe('settings', () => {
 
   test('refuse bad values, unknown names and unknown domains, and change nothing then', async () => {
     const app = await TestApp.start();
-    await expect(change(app, { budget: 5 })).rejects.toThrow(/no domain named pumps/);
+    await expect(change(app, { budget: 5 })).rejects.toThrow(/no domain named pumps.*--as pool/);
     await app.import({ pool: madeUpPairs(5, 1) });
     await expect(change(app, { budget: -1 })).rejects.toThrow(/budget/);
     await expect(change(app, { prices: { wrod: 1 } })).rejects.toThrow(/wrod/);
@@ -175,6 +175,18 @@ describe('automatic rounds', () => {
     const next = await TestApp.start(app.home);
     expect(await correct(next, madeUpPairs(1, 3))).toEqual([round]);
     expect(await joinRound(next)).toMatchObject({ version: 2, training: { resumedAtStep: 5, newPairs: 3 } });
+  });
+
+  test('are taken up by the same import again', async () => {
+    const app = await trainingByItself();
+    const pairs = madeUpPairs(10, 2);
+    app.compute.midTraining = untilAborted;
+    const { directions } = await app.import({ pairs });
+    await until(() => expect(app.compute.trainings).toHaveLength(2));
+    await app.stop();
+    const next = await TestApp.start(app.home);
+    expect(await next.import({ pairs })).toMatchObject({ kept: 0, round: directions[0]!.round });
+    await untilLive(next, 2);
   });
 
   test('are taken up, with their recipe, by a plain request to train', async () => {

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { promisify } from 'node:util';
 import { describe, expect, it, vi } from 'vitest';
 import { placeOrder } from '../cli/ordering.js';
@@ -169,6 +170,18 @@ describe('an order that another overtakes', () => {
     expect((await rowsOf(app, order)).map(({ source }) => source)).toEqual(lines(40).slice(10));
   });
 
+  it('is measured again with the word vectors that it was given', async () => {
+    const app = await withPool(40);
+    const words = new Set(lines(40).flatMap((line) => line.split(' ')));
+    const content = [...words].map((word, index) => `${word} ${index % 7} ${index % 5} 1\n`).join('');
+    const upload = await app.api.upload(Readable.from([Buffer.from(content)], { objectMode: false }));
+    let other: Promise<unknown> | undefined;
+    app.compute.midEmbedding = () => (other ??= app.select({ segments: 10 }));
+    const encoder = { kind: 'words', vectors: { name: 'mine.txt', upload } } as const;
+    expect(await app.select({ segments: 10, strategy: 'clusters', encoder })).toMatchObject({ segments: 10 });
+    expect(await app.orders()).toHaveLength(2);
+  });
+
   it('is refused if the money has gone', async () => {
     const app = await withPool(100);
     await setBudget(app, 40);
@@ -229,6 +242,13 @@ describe('the file', () => {
     const xliff = String(await app.orderFile(id, 'a.xlf'));
     expect(xliff).toContain('<bpt id="1">&lt;b&gt;</bpt>red<ept id="1">&lt;/b&gt;</ept>');
     expect(xliff).toContain('<note>Document: valves.html\nAfter: =SUM');
+  });
+
+  it('gives held-out rows the reason of any row that is drawn at random', async () => {
+    const app = await withPool(60);
+    const rows = await rowsOf(app, await app.select({ segments: 30, strategy: 'random' }));
+    expect(new Set(rows.map(({ split }) => split)).size).toBe(3);
+    expect(new Set(rows.map(({ reason }) => reason)).size).toBe(1);
   });
 
   it('can hold only the rows that have not come back', async () => {

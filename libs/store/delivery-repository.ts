@@ -23,7 +23,10 @@ export interface OrderedRow {
   split: OrderSplit;
   words: number;
   micros: number;
+  /** Null also where it has been erased. */
   draft: string | null;
+  /** Null unless the row went out with a draft. */
+  draftChecksum: string | null;
   state: Tables['order_rows']['state'];
 }
 
@@ -69,7 +72,15 @@ export class DeliveryRepository {
           .onRef('segments.position', '=', 'ordered.position'),
       )
       .select(['number', 'ordered.position', 'ordered.source', 'ordered.source_hash as sourceHash'])
-      .select(['ordered.split', 'words', 'micros', 'draft', 'state', 'details'])
+      .select([
+        'ordered.split',
+        'words',
+        'micros',
+        'draft',
+        'draft_checksum as draftChecksum',
+        'state',
+        'details',
+      ])
       .where('order_id', '=', orderId)
       .execute();
     return rows.map(({ details, micros, ...row }) => ({

@@ -80,7 +80,8 @@ export class DirectionRepository {
     const names = [...new Set(all.map((direction) => direction.domain))];
     throw new InputError(
       `There is no domain named ${domain}. ${names.length > 0 ? `The domains are: ${names.join(', ')}. ` : ''}` +
-        `To create it: attune adapt FILE --domain ${domain} --from LANGUAGE --to LANGUAGE`,
+        `To create it: attune import FILE --domain ${domain} --from LANGUAGE --to LANGUAGE, ` +
+        'with --as pairs for translations or --as pool for untranslated text.',
     );
   }
 

@@ -20,7 +20,7 @@ export async function eraseOrderRowsOf(
   const translated = segments.filter(
     (one) => one.target !== '' && one.memory_rank !== MEMORY_RANK.correction,
   );
-  const { numDeletedRows } = await database
+  const erased = await database
     .deleteFrom('order_rows')
     .where('direction_id', '=', trail.directionId)
     .where('source_hash', 'in', hashesOf(segments))
@@ -29,8 +29,9 @@ export async function eraseOrderRowsOf(
         row('state', '=', 'delivered').and('source_hash', 'in', hashesOf(translated)),
       ),
     )
-    .executeTakeFirstOrThrow();
-  trail.count('orderRows', Number(numDeletedRows));
+    .returning(['source_hash', 'split'])
+    .execute();
+  trail.addOrderRows(erased);
 }
 
 /** A row whose source is clean stays on order, and loses only the draft or the reason that may quote the text. */
@@ -46,12 +47,13 @@ export async function eraseOrderRows(database: Database, trail: Trail): Promise<
     const chunksOf = (isHit: (row: (typeof rows)[number]) => boolean | undefined) =>
       inChunks(rows.filter(isHit).map(({ number }) => number));
     for (const numbers of chunksOf(({ source }) => search?.isIn(source))) {
-      await database
+      const erased = await database
         .deleteFrom('order_rows')
         .where('order_id', '=', id)
         .where('number', 'in', numbers)
+        .returning(['source_hash', 'split'])
         .execute();
-      trail.count('orderRows', numbers.length);
+      trail.addOrderRows(erased);
     }
     const mayQuote = draftedSince !== null && created_at >= draftedSince;
     const changes = [

@@ -31,7 +31,7 @@ export class Trail {
   readonly segmentsBySplit: Record<string, number> = {};
   /** The erased sources that may have been tested on, and so translated. */
   readonly testSources = new Set<string>();
-  /** The source hashes of the erased corrections and held-out pairs, for which other segments may be set aside. */
+  /** The source hashes of the erased corrections and held-out rows, for which other segments may be set aside. */
   readonly vacatedHashes = new Set<string>();
   /** The targets of those that were held out. */
   readonly vacatedTargets = new Set<string>();
@@ -85,6 +85,11 @@ export class Trail {
     if (!isWithheld && !LEARNED_SPLITS.includes(split)) return;
     this.#firstLearnable = Math.min(this.#firstLearnable, position);
     if (!isWithheld || isSourceLearned) this.#firstLearned = Math.min(this.#firstLearned, position);
+  }
+
+  addOrderRows(rows: readonly Pick<Tables['order_rows'], 'source_hash' | 'split'>[]): void {
+    this.count('orderRows', rows.length);
+    for (const { source_hash, split } of rows) if (split !== 'pairs') this.vacatedHashes.add(source_hash);
   }
 
   /** Whether an unfinished training has the erased text, or builds on a version that had. */

@@ -3,7 +3,7 @@ import type { Amounts, OrderResult, OrderSplit } from '../contracts/orders.js';
 import type { Codes } from '../formats/markers.js';
 import { InputError } from '../foundation/errors.js';
 import type { Selection } from '../sampling/selection.js';
-import { sourceHash } from './hashes.js';
+import { draftChecksum, sourceHash } from './hashes.js';
 import { inChunks, newId, now, parseNullable } from './rows.js';
 import type { Database, Tables } from './tables.js';
 
@@ -64,6 +64,16 @@ const ROW_COLUMNS = [
   'draft',
   'state',
 ] as const;
+
+/** The hashes of the sources that are on order or delivered, all of them or only those to be held out. */
+export function orderedHashes(database: Database, directionId: string, use: 'held out' | 'any') {
+  return database
+    .selectFrom('order_rows')
+    .select('order_rows.source_hash')
+    .where('order_rows.direction_id', '=', directionId)
+    .where('order_rows.state', '!=', 'cancelled')
+    .$if(use === 'held out', (query) => query.where('order_rows.split', '!=', 'pairs'));
+}
 
 export class OrderRepository {
   constructor(private readonly database: Database) {}
@@ -141,6 +151,7 @@ export class OrderRepository {
       number: index + 1,
       direction_id: directionId,
       source_hash: sourceHash(row.source),
+      draft_checksum: row.draft === null ? null : draftChecksum(row.draft),
       state: 'ordered' as const,
     }));
     for (const chunk of inChunks(numbered))
@@ -150,15 +161,20 @@ export class OrderRepository {
       .execute();
   }
 
-  /** Frees the rows that have not come back. Call it in a transaction that has locked the direction. */
-  async cancel(id: string): Promise<void> {
-    await this.database
+  /**
+   * Frees the rows that have not come back. Returns the source hashes of those that were to be held out, for
+   * `withholding.settle`. Call it in a transaction that has locked the direction.
+   */
+  async cancel(id: string): Promise<string[]> {
+    const freed = await this.database
       .updateTable('order_rows')
       .set({ state: 'cancelled' })
       .where('order_id', '=', id)
       .where('state', '=', 'ordered')
+      .returning(['source_hash', 'split'])
       .execute();
     await this.#update(id).set({ state: 'cancelled' }).where('state', 'in', ['picking', 'open']).execute();
+    return freed.filter(({ split }) => split !== 'pairs').map((row) => row.source_hash);
   }
 
   async rows(orderId: string): Promise<OrderRow[]> {

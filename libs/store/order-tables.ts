@@ -31,6 +31,8 @@ export interface OrderTables {
     reason: string;
     /** The machine's translation, where the row is to be post-edited. */
     draft: string | null;
+    /** Stays when the draft is erased, as the translator's file still has it. */
+    draft_checksum: string | null;
     /** An `ordered` row holds its price against the budget; a `delivered` one is in the ledger. */
     state: 'ordered' | 'delivered' | 'cancelled';
     /** Once delivered with a draft: the word edits that turned that into the translation, and the words of the latter. */

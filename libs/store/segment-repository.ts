@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { SEGMENT_SETS, type Role, type SegmentSet } from '../contracts/roles.js';
 import type { Pair } from '../foundation/pairs.js';
 import { pairHash, sourceHash } from './hashes.js';
+import { orderedHashes } from './order-repository.js';
 import { inChunks, inPages, newId, now } from './rows.js';
 import type { Database, Split } from './tables.js';
 
@@ -62,12 +63,12 @@ export class SegmentRepository {
 
   /**
    * Files a correction as the newest for its source. It is `trained` on unless that source is a near-copy of a
-   * held-out one. Call it in a transaction that has locked the direction and raises its revision.
+   * held-out one, stored or on order. Call it in a transaction that has locked the direction and raises its revision.
    */
   async addCorrection(directionId: string, { source, target }: Pair): Promise<{ trained: boolean }> {
     const hashes = { source_hash: sourceHash(source), pair_hash: pairHash({ source, target }) };
     const alike = await this.of(directionId)
-      .select(['split', 'memory_rank', 'changed_at'])
+      .select(['memory_rank', 'changed_at'])
       .where('source_hash', '=', hashes.source_hash)
       .execute();
     const corrections = alike.filter((row) => row.memory_rank === MEMORY_RANK.correction);
@@ -77,7 +78,8 @@ export class SegmentRepository {
       Date.now(),
     );
     const changed_at = new Date(time).toISOString();
-    const trained = !alike.some(({ split }) => HELD_OUT_SPLITS.includes(split));
+    const heldOut = this.heldOut(directionId).where('source_hash', '=', hashes.source_hash);
+    const trained = (await heldOut.executeTakeFirst()) === undefined;
     await this.database
       .insertInto('segments')
       .values({
@@ -188,12 +190,9 @@ export class SegmentRepository {
     return digest.digest('hex');
   }
 
-  /** Those of `pairs` whose source has no near-copy in a test or validation set. */
+  /** Those of `pairs` whose source has no near-copy in a test or validation set, or on order for one. */
   async withoutHeldOut(directionId: string, pairs: readonly Pair[]): Promise<Pair[]> {
-    const rows = await this.of(directionId)
-      .select('source_hash')
-      .where('split', 'in', HELD_OUT_SPLITS)
-      .execute();
+    const rows = await this.heldOut(directionId).execute();
     const heldOut = new Set(rows.map((row) => row.source_hash));
     return pairs.filter((pair) => !heldOut.has(sourceHash(pair.source)));
   }
@@ -230,6 +229,12 @@ export class SegmentRepository {
 
   private of(directionId: string) {
     return this.database.selectFrom('segments').where('direction_id', '=', directionId);
+  }
+
+  private heldOut(directionId: string) {
+    const stored = this.of(directionId).select('source_hash').where('split', 'in', HELD_OUT_SPLITS);
+    const all = stored.unionAll(orderedHashes(this.database, directionId, 'held out'));
+    return this.database.selectFrom(all.as('held_out')).select('source_hash');
   }
 
   private learned(directionId: string) {

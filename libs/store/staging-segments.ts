@@ -1,11 +1,11 @@
 import { sql, type ExpressionBuilder } from 'kysely';
 import type { Role } from '../contracts/roles.js';
 import { sourceHash } from './hashes.js';
+import { orderedHashes } from './order-repository.js';
 import { inChunks } from './rows.js';
 import { HELD_OUT_SPLITS, MEMORY_RANK, TEST_SPLITS } from './segment-repository.js';
 import { StagedLot, type Lot, type StoredPart } from './staging-lot.js';
 import type { Database, Split, Tables } from './tables.js';
-import { orderedHashes } from './withholding-repository.js';
 
 /** The staged pairs that share one normalised source. */
 export interface SourceGroup {

@@ -1,6 +1,7 @@
 import type { Role } from '../contracts/roles.js';
 import { memoryKey } from '../text/matching.js';
 import { sourceHash } from './hashes.js';
+import { orderedHashes } from './order-repository.js';
 import { inChunks } from './rows.js';
 import { HELD_OUT_SPLITS, MEMORY_RANK } from './segment-repository.js';
 import type { Database, Split, Tables } from './tables.js';
@@ -10,16 +11,6 @@ type NearCopy = Change & { source: string; role: Role };
 
 /** Of a delivered translation that a later one has replaced. It is kept only so that an erasure can trace it. */
 export const REPLACED_RANK = -1;
-
-/** The hashes of the sources that are on order or delivered, and are to be held out or to be trained on. */
-export function orderedHashes(database: Database, directionId: string, use: 'held out' | 'any') {
-  return database
-    .selectFrom('order_rows')
-    .select('order_rows.source_hash')
-    .where('order_rows.direction_id', '=', directionId)
-    .where('order_rows.state', '!=', 'cancelled')
-    .$if(use === 'held out', (query) => query.where('order_rows.split', '!=', 'pairs'));
-}
 
 /** Where the rows of a role go while nothing stands in their way. A test row that was withheld stays so. */
 const OWN_SPLITS: Partial<Record<Role, Split>> = {

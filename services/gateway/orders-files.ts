@@ -17,7 +17,7 @@ export interface OrderFile {
   content: Buffer;
 }
 
-/** Writes an order for translators. Nothing in it says which rows are held out. */
+/** Writes an order for translators. It names no row's set. */
 @Injectable()
 export class OrdersFiles {
   constructor(private readonly store: Store) {}

@@ -66,11 +66,12 @@ export class OrdersService {
 
   /** An order that is still being picked will not be placed, but keeps its shards for the same request. */
   cancel(id: string): Promise<OrderCancellation> {
-    return this.store.transaction(async ({ directions, orders }) => {
+    return this.store.transaction(async ({ directions, orders, withholding }) => {
       const { directionId } = await orders.get(id);
       await directions.lock(directionId);
       const placed = (await orders.placed(directionId)).find((order) => order.id === id);
-      await (placed ? orders.cancel(id) : orders.release(id));
+      if (placed) await withholding.settle(directionId, await orders.cancel(id));
+      else await orders.release(id);
       return { id, freed: placed?.amounts.ordered ?? NOTHING };
     });
   }

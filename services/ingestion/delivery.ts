@@ -6,7 +6,8 @@ import type { OrderedRow, PostEdit, StoredPair } from '../../libs/store/delivery
 import type { StagedSegments } from '../../libs/store/staging-segments.js';
 import type { Store } from '../../libs/store/store.js';
 import { measurePostEditing } from '../../libs/text/post-editing.js';
-import { misplaced, wordingOf } from './order-book.js';
+import { wordingOf } from '../../libs/text/wording.js';
+import { misplaced } from './order-book.js';
 import type { Claim, Returns } from './returns.js';
 
 const SPLITS: readonly OrderSplit[] = ['pairs', 'validation', 'test'];
@@ -51,8 +52,9 @@ export class Delivery {
     const stored = groupBy(await deliveries.storedPairs(this.directionId, hashes), (pair) => pair.sourceHash);
     for (const rivals of groupBy(candidates, ({ ordered }) => ordered).values()) {
       const best = this.#choose(rivals);
-      if (best.ordered.state === 'ordered') this.#accept(best, true);
-      else this.#correct(best, stored.get(best.ordered.sourceHash) ?? []);
+      const nearCopies = stored.get(best.ordered.sourceHash) ?? [];
+      if (best.ordered.state === 'ordered') this.#deliver(best, nearCopies);
+      else this.#correct(best, nearCopies);
     }
     await this.#settleSplits();
 
@@ -87,7 +89,7 @@ export class Delivery {
       const rows = taken.get(orderId) ?? [];
       if (rows.length === 0 && !claims.some(({ hasId, part }) => hasId || orderFiles.has(part))) continue;
       const bought = rows.filter(({ isNew }) => isNew);
-      for (const [isDrafted, some] of groupBy(bought, ({ ordered }) => ordered.draft !== null)) {
+      for (const [isDrafted, some] of groupBy(bought, ({ ordered }) => ordered.draftChecksum !== null)) {
         const activity = isDrafted ? 'post-editing' : 'translation';
         await ledger.bookWords({ directionId: this.directionId, orderId, activity, ...priceOf(some) });
       }
@@ -123,7 +125,8 @@ export class Delivery {
         } else if (!ordered || ordered.state === 'cancelled') {
           const detail = `Order ${order.id} was cancelled before this row came back.`;
           if (hasId) this.#drops.push({ reason: 'cancelledOrder', position, detail });
-        } else if (hasId || ordered.state === 'ordered' || orderFiles.has(part)) {
+        } else if (hasId || orderFiles.has(part)) {
+          // The ledger cannot be undone, so a memory that happens to hold an ordered source delivers nothing.
           candidates.push({ ...claim, ordered, ...fates.get(position)! });
         }
       }
@@ -141,6 +144,14 @@ export class Delivery {
       this.#drops.push({ reason: 'duplicate', position, detail });
     }
     return best;
+  }
+
+  /** Where a memory has brought the same pair before, it was set aside, and the row to be held out takes its place. */
+  #deliver(candidate: Candidate, nearCopies: readonly StoredPair[]): void {
+    const { dropped, ordered, pairHash } = candidate;
+    if (dropped !== 'alreadyImported' || ordered.split === 'pairs') return this.#accept(candidate, true);
+    for (const pair of nearCopies) if (pair.pairHash === pairHash) this.#replaced.push(pair.position);
+    this.#accept({ ...candidate, dropped: null }, true);
   }
 
   #correct(candidate: Candidate, nearCopies: readonly StoredPair[]): void {

@@ -170,8 +170,9 @@ async function storeAll(
     const direction = await transaction.directions.lock(id);
     checkSameBase(direction, wanted.model);
     const result = await new Publication(transaction, direction, wanted.lots, stamp, returns).run();
-    // An import for training is followed by a training of the user's own.
-    const mayBeDue = !forTraining && result.files.some(({ role, kept }) => feedsMemory(role) && kept > 0);
+    // An import for training is followed by a training of the user's own. Any other, even a repeated one, may
+    // bring what a round lacked or take up one that was stopped.
+    const mayBeDue = !forTraining && result.files.some(({ role }) => feedsMemory(role) || role === 'test');
     const round = mayBeDue ? await queueAutomaticRound(transaction, direction) : null;
     directions.push({ ...result, unchecked: wanted.unchecked, round });
   }

@@ -4,8 +4,7 @@ import type { FoundRow } from '../../libs/formats/units.js';
 import { takesLanguage } from '../../libs/foundation/languages.js';
 import type { Languages } from '../../libs/foundation/pairs.js';
 import type { DeliveryRepository, OrderedRow, OrderPlace } from '../../libs/store/delivery-repository.js';
-import { withoutTags } from '../../libs/text/inline-codes.js';
-import { visibleText } from '../../libs/text/keys.js';
+import { wordingOf } from '../../libs/text/wording.js';
 
 export interface Match {
   order: OrderPlace;
@@ -17,13 +16,6 @@ export interface Match {
 export interface Mismatch {
   reason: 'unknownOrder' | 'changedSource';
   detail: string;
-}
-
-/** Equal for texts that differ only in what a tool may change by saving them: spacing, tags and a formula's guard. */
-export function wordingOf(text: string): string {
-  return visibleText(withoutTags(text, '', ''))
-    .replaceAll(/[\s\u0085]/g, '')
-    .replace(/^'+/, '');
 }
 
 /** A domain's orders as they stood when an import began. It tells which of their rows a file's row is. */
@@ -76,7 +68,7 @@ export class OrderBook {
   #add(order: OrderPlace, rows: readonly OrderedRow[]): void {
     this.#orders.set(order.id, { order, rows: new Map(rows.map((row) => [row.number, row])) });
     for (const ordered of rows) {
-      if (ordered.draft !== null) this.#drafted.add(order.id);
+      if (ordered.draftChecksum !== null) this.#drafted.add(order.id);
       if (ordered.state === 'cancelled') continue;
       const key = wordingOf(ordered.source);
       this.#bySource.set(key, [...(this.#bySource.get(key) ?? []), { order, ordered, hasId: false }]);

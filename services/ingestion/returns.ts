@@ -8,9 +8,10 @@ import { unguard } from '../../libs/formats/tables/formula-guard.js';
 import type { FoundRow } from '../../libs/formats/units.js';
 import { groupBy } from '../../libs/foundation/group-by.js';
 import { primaryLanguage } from '../../libs/foundation/pairs.js';
-import { pairHash } from '../../libs/store/hashes.js';
+import { draftChecksum, pairHash } from '../../libs/store/hashes.js';
 import type { StagedRow, StagingRepository, Verdict } from '../../libs/store/staging-repository.js';
-import { misplaced, wordingOf, type Match, type Mismatch, type OrderBook } from './order-book.js';
+import { wordingOf } from '../../libs/text/wording.js';
+import { misplaced, type Match, type Mismatch, type OrderBook } from './order-book.js';
 
 /** A translation that these rules drop is the translator's work all the same. Any other finds that there is none. */
 const PAID_FOR: readonly DropReason[] = ['length', 'lengthRatio'];
@@ -49,17 +50,16 @@ export class Returns {
 
     const formatName = (format === undefined ? formatOfName(row.file) : formatNamed(format))?.name ?? '';
     const restored = restore(row, found, formatName);
-    const { draft, source } = found.ordered;
-    const target = wordingOf(restored.target);
-    const isDraft = draft !== null && target === wordingOf(draft);
+    const { draftChecksum: drafted, source } = found.ordered;
+    const isDraft = drafted === draftChecksum(restored.target);
     // Edited in a tool that leaves statuses alone.
-    if (draft !== null && !isDraft && row.skip && isDraftMark(row.skip)) delete restored.skip;
+    if (drafted !== null && !isDraft && row.skip && isDraftMark(row.skip)) delete restored.skip;
     const mayBeCopied =
       this.request.keep.includes('untranslated') ||
       primaryLanguage(found.order.from) === primaryLanguage(found.order.to);
     const isUnchanged = isDraft
       ? !FORMATS_WITH_STATUS.test(formatName)
-      : !mayBeCopied && target === wordingOf(source);
+      : !mayBeCopied && wordingOf(restored.target) === wordingOf(source);
     return this.#note(restored, { ...found, isUnchanged });
   }
 
@@ -92,7 +92,7 @@ export class Returns {
         const { kind, order, ordered } = claim;
         if (kind === 'unchanged') runs.at(-1)!.push(claim);
         // Test rows have no drafts, and may be done first.
-        else if (kind === 'translated' && (ordered.draft !== null || !this.book.hasDrafts(order.id)))
+        else if (kind === 'translated' && (ordered.draftChecksum !== null || !this.book.hasDrafts(order.id)))
           runs.push([]);
       }
       const unread = runs.filter((run) => runs.length === 1 || run.length > LONGEST_ACCEPTED_RUN).flat();

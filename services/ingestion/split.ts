@@ -1,7 +1,5 @@
+import { HELD_OUT_SHARE, MAX_TEST, testSize, validationSize } from '../../libs/contracts/held-out-sizes.js';
 import type { SourceGroup } from '../../libs/store/staging-segments.js';
-
-const MAX_TEST = 1000;
-const MAX_VALIDATION = 300;
 
 export interface SplitInput {
   /** Pairs that this import adds. */
@@ -22,17 +20,15 @@ export function splitQuotas(input: SplitInput): Quotas {
   const { added, held, ownTest } = input;
   const total = added + held.pairs + held.validation + (ownTest === 'none' ? held.test : 0);
   const test = clamp(testShare(input, total), Math.min(added, MAX_TEST - held.test));
-  // Validation only picks among a few checkpoints, so it grows with the square root.
-  const validationSize = Math.round(Math.min(0.1 * total, 1.25 * Math.sqrt(total), MAX_VALIDATION));
-  return { test, validation: clamp(validationSize - held.validation, added - test) };
+  return { test, validation: clamp(validationSize(total) - held.validation, added - test) };
 }
 
 function testShare({ added, held, ownTest }: SplitInput, total: number): number {
   if (ownTest === 'now') return 0;
-  const following = Math.round(0.1 * added);
+  const following = Math.round(HELD_OUT_SHARE * added);
   if (ownTest === 'earlier') return held.pairs === 0 ? 0 : following;
-  // The standard error of a chrF gain is about 1 on 100 segments, so a small domain gives much to get near that.
-  const wanted = Math.round(Math.min(0.3 * total, Math.max(100, 0.1 * total)));
+  // A small domain gives much to get near a sound test.
+  const wanted = Math.min(Math.round(0.3 * total), testSize(total));
   return Math.max(following, wanted - held.test);
 }
 

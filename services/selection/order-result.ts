@@ -1,10 +1,11 @@
+import { SOUND_TEST } from '../../libs/contracts/held-out-sizes.js';
 import type { Amounts, OrderResult, OrderSplit } from '../../libs/contracts/orders.js';
 import { MIN_TEST_PAIRS, MIN_TRAINING_PAIRS } from '../../libs/contracts/trainable.js';
 import { detectableGain } from '../../libs/scoring/detectable-gain.js';
 import { directionView } from '../../libs/store/direction-repository.js';
 import type { NewOrderRow, Order } from '../../libs/store/order-repository.js';
 import type { Allowance } from './picker.js';
-import { SOUND_TEST, type Stock } from './sample-sizes.js';
+import type { Stock } from './sample-sizes.js';
 import type { Standing } from './standing.js';
 
 /** An order that uses less of its allowance than this says why. */

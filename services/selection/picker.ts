@@ -9,8 +9,6 @@ import { validationShare, wantedSample, type Stock } from './sample-sizes.js';
 
 /** Segments that are measured to tell how long the pool's are. */
 const LENGTH_SAMPLE = 1000;
-/** The same for test and validation rows: a translator who can tell them might take other care over them. */
-const SAMPLE_REASON = 'Drawn at random.';
 
 export type TextKind = 'pool' | 'known' | 'heldOut' | 'general';
 
@@ -119,7 +117,7 @@ export class Picker {
     );
     const validation = validationShare(wanted, afforded.length, brief.stock);
     return afforded.map((picked, index) =>
-      this.#rowOf({ ...picked, reason: SAMPLE_REASON }, index < validation ? 'validation' : 'test', brief),
+      this.#rowOf(picked, index < validation ? 'validation' : 'test', brief),
     );
   }
 

@@ -143,7 +143,7 @@ export class SelectionService {
       );
     const { model, adapterPath } = await this.versionFiles.open(direction, direction.liveVersion, attempt);
     const job = { model, languages: direction, adapterPath, encoder: order.terms.encoder, needs, general };
-    return this.measurements.measure(job, attempt);
+    return this.measurements.measure({ ...job, operationId: order.id }, attempt);
   }
 
   /** Held-out rows get none: a reference that began as a version's output would flatter that version. */

@@ -28,6 +28,7 @@ export async function createOrders({ schema }: Database): Promise<void> {
     .addColumn('micros', 'bigint', required)
     .addColumn('reason', 'text', required)
     .addColumn('draft', 'text')
+    .addColumn('draft_checksum', 'text')
     .addColumn('state', 'text', required)
     .addColumn('edits', 'integer')
     .addColumn('edited_words', 'integer')

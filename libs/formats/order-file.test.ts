@@ -2,10 +2,10 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { orderRowId } from '../../libs/contracts/orders.js';
-import { orderWriterFor } from '../../libs/formats/order-file.js';
-import { readRows } from '../../libs/formats/read.js';
-import { wordingOf } from './order-book.js';
+import { orderRowId } from '../contracts/orders.js';
+import { orderWriterFor } from './order-file.js';
+import { readRows } from './read.js';
+import { wordingOf } from '../text/wording.js';
 
 const PIECES = [
   'pump',
