@@ -60,12 +60,15 @@ function scoreGeneral(
   { base, adapted }: Outputs,
 ): GeneralScores {
   const references = kind === 'drift' ? base.general : pairs.map(({ target }) => target);
+  // A domain's choice of apostrophe is no loss of quality, and the shipped references use both.
+  const folded = (texts: string[]) =>
+    origin === 'shipped' ? texts.map((text) => text.replaceAll('’', "'")) : texts;
   return {
     kind,
     origin,
     segments: pairs.length,
-    base: score(metrics, base.general, references),
-    adapted: score(metrics, adapted.general, references),
+    base: score(metrics, folded(base.general), folded(references)),
+    adapted: score(metrics, folded(adapted.general), folded(references)),
   };
 }
 
