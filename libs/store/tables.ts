@@ -48,7 +48,7 @@ export interface Tables extends ErasureTables, DomainTables, OrderTables, StudyT
     target: string;
     source_hash: string;
     pair_hash: string;
-    /** 0 for a segment that the memory never offers, 1 for an imported pair, 2 for a correction. The higher wins. */
+    /** 0 for a segment that the memory never offers, 1 for an imported pair, 2 for a correction; -1 for a delivery that was replaced. The higher wins. */
     memory_rank: number;
     /** The date that its file gives, else that of its import. It moves on when the pair comes again, newer. */
     changed_at: Time;
