@@ -77,7 +77,7 @@ describe('an order that comes back', () => {
       const { app, id, rows, picks, tests, validation, importFile, spent } = await ordered();
       const name = `order.${ending}`;
       const blank = await app.orderFile(id, name);
-      await expect(importFile(name, blank)).rejects.toThrow(/Nothing of order/);
+      await expect(importFile(name, blank)).rejects.toThrow(/an order with no finished translation/);
       const filled = fillers[ending]!(String(blank));
       expect(await importFile(name, filled)).toMatchObject({
         kept: 60,
@@ -289,13 +289,18 @@ describe('a faulty row', () => {
     expect(await spent()).toBe(priceOf([long, shifted, twice]));
   });
 
-  it('is no name that stays as it is among translated rows', async () => {
-    const { rows, deliver } = await ordered({ segments: 3 }, ['Acme Turbo Pump', ...POOL.slice(0, 2)]);
-    const name = rows.find(({ source }) => source.startsWith('Acme'))!;
-    const lines = rows.map((row) => (row === name ? { ...row, target: row.source } : row));
-    await expect(deliver(rows.map((row) => ({ ...row, target: row.source })))).rejects.toThrow(/Nothing of/);
-    expect(await deliver(lines)).toMatchObject({ kept: 3, orders: [{ outstanding: 0 }] });
-  });
+  it.each(['Acme Turbo Pump', '&lt;date_column&gt;_day_epoch'])(
+    'is not %s, which stays as it is among translated rows',
+    async (text) => {
+      const { rows, deliver } = await ordered({ segments: 3 }, [text, ...POOL.slice(0, 2)]);
+      const name = rows.find(({ source }) => source === text)!;
+      const lines = rows.map((row) => (row === name ? { ...row, target: row.source } : row));
+      await expect(deliver(rows.map((row) => ({ ...row, target: row.source })))).rejects.toThrow(
+        /Nothing of/,
+      );
+      expect(await deliver(lines)).toMatchObject({ kept: 3, orders: [{ outstanding: 0 }] });
+    },
+  );
 
   it('is refused in another domain, direction or role, and after a cancellation', async () => {
     const { app, id, rows, deliver, spent } = await ordered();
@@ -396,12 +401,10 @@ describe('a test row', () => {
 
   it('lets its near-copies be trained on once it is forgotten or cancelled', async () => {
     const { app, id, tests } = await ordered();
-    const copies = tests
-      .slice(0, 2)
-      .map(({ source, target }) => ({
-        source: source.replace(' ', ', '),
-        target: target.replace(' ', ', '),
-      }));
+    const copies = tests.slice(0, 2).map(({ source, target }) => ({
+      source: source.replace(' ', ', '),
+      target: target.replace(' ', ', '),
+    }));
     await app.import({ pairs: copies });
     expect(await app.export('pairs')).toEqual([]);
     await app.api.operate('/v1/erasures', { domain: 'pumps', text: tests[0]!.source });

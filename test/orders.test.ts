@@ -88,6 +88,17 @@ describe('the held-out sample', () => {
     expect((await rowsOf(app, order)).map(({ source }) => source)).toEqual(lines(200).slice(80));
   });
 
+  it('validates on sentences where most of the pool is labels', async () => {
+    const app = await TestApp.start();
+    await addPool(
+      app,
+      lines(200).map((line, index) => (index % 4 === 0 ? line : line.slice(-11))),
+    );
+    const { validation } = (await app.select({ segments: 90 })).sets;
+    expect(validation.segments).toBeGreaterThan(1);
+    expect(validation.words).toBe(8 * validation.segments);
+  });
+
   it('comes with a warning where the order is too small to train on', async () => {
     const { warnings, test } = await (await withPool(50)).select({ words: 100 });
     expect(warnings).toEqual([expect.stringContaining('too little to train on')]);

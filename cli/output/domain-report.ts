@@ -1,10 +1,8 @@
 import type { DomainView } from '../../libs/contracts/domains.js';
 import { dollars, formatPrice } from '../../libs/foundation/money.js';
 import { SETTINGS, type Setting } from '../domain-settings.js';
-import { formatTable } from './table.js';
+import { formatTable, right } from './table.js';
 import { formatCount } from './units.js';
-
-const right = (title: string) => ({ title, align: 'right' as const });
 
 export function formatDomains(domains: readonly DomainView[]): string {
   const columns = [

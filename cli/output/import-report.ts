@@ -72,6 +72,7 @@ function formatDelivery(order: OrderDelivery): (string | false | null)[] {
       : 'nothing new to book';
   return [
     `Order ${id}: ${booked}. ${outstanding > 0 ? `Still on order: ${formatCount(outstanding)}.` : 'No row is still out.'}`,
+    outstanding > 0 && `  To see which: attune orders write ${id} --outstanding -o FILE`,
     corrected > 0 && `  Replaced by a new translation, at no charge: ${formatCount(corrected)}.`,
     postEdit &&
       `  Post-editing: ${(100 * postEdit.rate).toFixed(1)} edits for 100 words; ` +

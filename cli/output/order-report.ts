@@ -1,7 +1,7 @@
 import type { Amounts, OrderPlan, OrderSplit, OrderView } from '../../libs/contracts/orders.js';
 import { dollars } from '../../libs/foundation/money.js';
 import { printable } from './printable.js';
-import { formatTable } from './table.js';
+import { formatTable, right } from './table.js';
 import { formatCount, formatTime } from './units.js';
 
 const SET_NAMES: Record<OrderSplit, string> = {
@@ -9,8 +9,6 @@ const SET_NAMES: Record<OrderSplit, string> = {
   validation: 'To validate on',
   test: 'To test on',
 };
-
-const right = (title: string) => ({ title, align: 'right' as const });
 
 export function formatAmounts({ segments, words, micros }: Amounts): string {
   return `${inUnit(segments, 'segments')} (${inUnit(words, 'words')}, ${dollars(micros)})`;

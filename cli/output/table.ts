@@ -6,6 +6,8 @@ export interface Column {
   align?: 'left' | 'right';
 }
 
+export const right = (title: string): Column => ({ title, align: 'right' });
+
 export function formatTable(columns: readonly Column[], rows: readonly (readonly string[])[]): string {
   const lines = [columns.map((column) => column.title), ...rows].map((row) => row.map(printable));
   const widths = columns.map((_, index) =>

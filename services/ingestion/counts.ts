@@ -10,6 +10,7 @@ import { InputError } from '../../libs/foundation/errors.js';
 import type { Tally } from '../../libs/store/staging-lot.js';
 import type { StagingRepository } from '../../libs/store/staging-repository.js';
 import type { IntakeLot } from './intake.js';
+import type { Returns } from './returns.js';
 
 const FILES_NAMED = 3;
 
@@ -51,6 +52,7 @@ export async function nothingLeft(
   staging: StagingRepository,
   lots: readonly IntakeLot[],
   purpose: string,
+  { claims }: Returns,
 ): Promise<InputError> {
   const tallied = [];
   for (const lot of lots)
@@ -62,10 +64,11 @@ export async function nothingLeft(
   const { lot } = tallied.find(({ counts }) => reason in counts.dropped)!;
   const { part, line, detail } = await staging.lot(lot.number, lot.role).firstDropped(reason);
   const example = `${lot.parts.find(({ number }) => number === part)!.file}, line ${line}: ${detail}`;
+  const isOrder = claims.some((claim) => claim.hasId && claim.lot === lot.number);
   const names = lots.flatMap(({ parts }) => parts.map(({ file }) => file));
   return new InputError(
     `Nothing of ${listed(names)} is left ${purpose}: read ${read.toLocaleString('en-US')}, ` +
-      `dropped ${describeDropped(dropped)}.\n${example}\n${wayOut(reason)}`,
+      `dropped ${describeDropped(dropped)}.\n${example}\n${wayOut(reason, isOrder)}`,
   );
 }
 
@@ -75,10 +78,12 @@ export function listed(files: readonly string[]): string {
   return names.slice(0, FILES_NAMED).join(', ') + more;
 }
 
-function wayOut(reason: DropReason): string {
+function wayOut(reason: DropReason, isOrder: boolean): string {
   if (WAYS_OUT[reason]) return WAYS_OUT[reason];
-  const asPool =
-    reason === 'unfinished' || reason === 'empty' ? ' Text with no translation goes in with --as pool.' : '';
+  const isBlank = reason === 'unfinished' || reason === 'empty';
+  if (isBlank && isOrder)
+    return 'This is an order with no finished translation, so nothing is booked. Import the file that the translator sends back.';
+  const asPool = isBlank ? ' Text with no translation goes in with --as pool.' : '';
   const isKeepable = OPTIONAL_RULES.some((name) => name === reason);
   return `${isKeepable ? `To import such rows all the same, give --keep ${reason}.` : 'Check the file.'}${asPool}`;
 }

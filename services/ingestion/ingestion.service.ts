@@ -80,7 +80,7 @@ export class IngestionService implements TaskHandler, OnModuleInit {
     const returns = new Returns(await OrderBook.open(store.deliveries, domain), request);
     const intake = new Intake(request, languages, staging, returns);
     await intake.read(this.uploads, attempt);
-    await checkUsable(staging, intake, request, languages.targets);
+    await checkUsable(staging, intake, request, languages.targets, returns);
     const ready: Ready[] = [];
     for (const destination of await gatherLots(intake.lots, languages, staging)) {
       ready.push({ ...destination, domain, model: await models.of(destination) });
@@ -134,6 +134,7 @@ async function checkUsable(
   { lots }: Intake,
   { files }: ImportRequest,
   targets: readonly string[],
+  returns: Returns,
 ): Promise<void> {
   const wanted = [
     ...[...new Set(files.map(({ role }) => role))].map((role) => ({
@@ -149,7 +150,7 @@ async function checkUsable(
   ];
   for (const one of wanted) {
     if (one.lots.some(({ usable }) => usable > 0)) continue;
-    if (one.lots.length > 0) throw await nothingLeft(staging, one.lots, one.purpose);
+    if (one.lots.length > 0) throw await nothingLeft(staging, one.lots, one.purpose, returns);
     throw new InputError(
       `There is no text ${one.purpose} in ${listed(one.files.map(({ name }) => name))}. Check the file.`,
     );
@@ -181,7 +182,7 @@ async function storeAll(
   for (const role of new Set(files.map((file) => file.role))) {
     if (files.some((file) => file.role === role && isHeld(file))) continue;
     const lots = ready.flatMap((direction) => direction.lots).filter((lot) => lot.role === role);
-    throw await nothingLeft(transaction.staging, lots, `to import as ${role}`);
+    throw await nothingLeft(transaction.staging, lots, `to import as ${role}`, returns);
   }
   if (forTraining)
     for (const { totals, to } of directions) checkTrainable(totals, directions.length > 1 ? to : undefined);

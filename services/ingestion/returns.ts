@@ -19,6 +19,8 @@ const PAID_FOR: readonly DropReason[] = ['length', 'lengthRatio'];
 const LONGEST_ACCEPTED_RUN = 5;
 /** Up to three words, the longer ones with a capital, and no sentence: `Acme Pump 3000`. */
 const NAME = /^(?:(?:[\p{Lu}\d]\S*|\S{1,3})(?<![.?!:])(?: |$)){1,3}$/u;
+/** One word of code: `<date>_day_epoch`. */
+const IDENTIFIER = /^(?=.*_)\S+$/;
 const FORMATS_WITH_STATUS = /xliff|^po$/;
 
 /** A staged row that is a row of an order. */
@@ -132,10 +134,10 @@ function codesIn(text: string, codes: Codes = {}): Codes | undefined {
   return used.length > 0 ? Object.fromEntries(used) : undefined;
 }
 
-/** A name may rightly stay as it is. */
+/** A name or an identifier may rightly stay as it is. */
 function reviewed({ row, verdict }: StagedRow, { ordered }: Match): Verdict {
   const isCopy = 'reason' in verdict && verdict.reason === 'untranslated';
-  return isCopy && NAME.test(row.source.trim())
+  return isCopy && [NAME, IDENTIFIER].some((pattern) => pattern.test(row.source.trim()))
     ? { sourceHash: ordered.sourceHash, pairHash: pairHash(row) }
     : verdict;
 }

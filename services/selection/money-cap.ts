@@ -43,10 +43,15 @@ export class MoneyCap {
 
   #refusal(micros: number): InputError {
     const left = Math.max(0, Math.floor(this.#left / 1e4) * 1e4);
+    const ways = [
+      left > 0 && `give --dollars ${(left / MICROS_PER_DOLLAR).toFixed(2)} or less`,
+      this.committed > 0 && 'cancel an order',
+      'raise the budget with attune domains',
+    ].filter((way) => way !== false);
     return new InputError(
       `This would cost ${dollars(micros)}, and ${this.domain} has ${dollars(left)} left of its budget of ${dollars(this.budget)}: ` +
         `${dollars(this.spent.words + this.spent.compute)} is spent and ${dollars(this.committed)} is on order. ` +
-        `${left > 0 ? `Give --dollars ${(left / MICROS_PER_DOLLAR).toFixed(2)} or less, cancel` : 'Cancel'} an order, or raise the budget with attune domains.`,
+        `To go on, ${new Intl.ListFormat('en', { type: 'disjunction' }).format(ways)}.`,
     );
   }
 }

@@ -9,6 +9,8 @@ import { validationShare, wantedSample, type Stock } from './sample-sizes.js';
 
 /** Segments that are measured to tell how long the pool's are. */
 const LENGTH_SAMPLE = 1000;
+/** A first order may afford only one or two validation rows, and a label cannot tell checkpoints apart. */
+const MIN_VALIDATION_WORDS = 5;
 
 export type TextKind = 'pool' | 'known' | 'heldOut' | 'general';
 
@@ -34,7 +36,7 @@ export interface PickedRow extends Picked {
 /** Composes one order: a random held-out sample, then the strategy's picks. It blocks, and touches nothing else. */
 export class Picker {
   readonly #texts: Record<TextKind, string[]> = { pool: [], known: [], heldOut: [], general: [] };
-  #prepared: { brief: Brief; sample: PickedRow[]; selection: Selection } | undefined;
+  #prepared: { brief: Brief; sample: PickedRow[]; selection: Selection; rounds: number } | undefined;
 
   add(kind: TextKind, texts: readonly string[]): void {
     for (const text of texts) this.#texts[kind].push(text);
@@ -62,27 +64,16 @@ export class Picker {
           : { unit, amount: left },
       heldOut: [...this.#texts.heldOut, ...sample.map(({ source }) => source)],
     };
-    this.#prepared = { brief, sample, selection };
+    this.#prepared = { brief, sample, selection, rounds };
     return { allowance: { unit, total, rounds, amount }, needs: needsOf(selection) };
   }
 
   /** The sample first, then the picks in their order of worth. */
   pick(signals: Signals): PickedRow[] {
-    const { brief, sample, selection } = this.#prepared!;
+    const { brief, sample, selection, rounds } = this.#prepared!;
     const picks = pick(selection, signals).map((picked) => this.#rowOf(picked, 'pairs', brief));
     if (picks.length > 0) return [...sample, ...picks];
-    const shortest = selection.pool.reduce(
-      (least, text) => Math.min(least, countWords(text) || least),
-      Infinity,
-    );
-    const { unit, amount } = selection.budget;
-    throw new InputError(
-      unit === 'words' && amount < shortest && shortest < Infinity
-        ? `The budget is under one segment: it leaves ${amount} ${amount === 1 ? 'word' : 'words'} for this order, and the shortest segment of the pool has ${shortest}. Give a larger budget, or fewer --rounds.`
-        : amount < 1
-          ? 'The budget leaves no segment for this order. Give a larger budget, or fewer --rounds.'
-          : `The strategy ${selection.strategy} finds nothing to order within the budget that is no near-copy of text that is translated, held out or on order. Give a larger budget or another --strategy, or import more text --as pool.`,
-    );
+    throw nothingToOrder(selection, rounds);
   }
 
   #meanWords(): number {
@@ -116,14 +107,31 @@ export class Picker {
       ({ words }) => (left -= amountsOf(words, brief.rates.test)[brief.budget.unit]) >= 0,
     );
     const validation = validationShare(wanted, afforded.length, brief.stock);
-    return afforded.map((picked, index) =>
-      this.#rowOf(picked, index < validation ? 'validation' : 'test', brief),
-    );
+    const isLabel = ({ words }: Picked) => Number(words < MIN_VALIDATION_WORDS);
+    return afforded
+      .toSorted((first, second) => isLabel(first) - isLabel(second))
+      .map((picked, index) => this.#rowOf(picked, index < validation ? 'validation' : 'test', brief));
   }
 
   #rowOf(picked: Picked, split: OrderSplit, { rates }: Brief): PickedRow {
     return { ...picked, source: this.#texts.pool[picked.index]!, split, micros: picked.words * rates[split] };
   }
+}
+
+function nothingToOrder({ pool, budget: { unit, amount }, strategy }: Selection, rounds: number): InputError {
+  const shortest = pool.reduce((least, text) => Math.min(least, countWords(text) || least), Infinity);
+  const advice = `Give a larger budget${rounds > 1 ? ', or fewer --rounds' : ''}.`;
+  if (unit === 'words' && amount < shortest && shortest < Infinity) {
+    return new InputError(
+      `The budget is under one segment: it leaves ${amount} ${amount === 1 ? 'word' : 'words'} for this order, ` +
+        `and the shortest segment of the pool has ${shortest}. ${advice}`,
+    );
+  }
+  if (amount < 1) return new InputError(`The budget leaves no segment for this order. ${advice}`);
+  return new InputError(
+    `The strategy ${strategy} finds nothing within the budget but near-copies of text that is translated, held out ` +
+      'or on order. Give a larger budget or another --strategy, or import more text --as pool.',
+  );
 }
 
 function amountsOf(words: number, rate: number): Amounts {
