@@ -1,11 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { formatStudyReport } from '../cli/output/study-report.js';
+import type { Receipt } from '../libs/contracts/erasures.js';
 import type { StudyBody, StudyResult } from '../libs/contracts/studies.js';
 import { InputError } from '../libs/foundation/errors.js';
 import type { Pair } from '../libs/foundation/pairs.js';
+import { THIS_PROCESS } from '../libs/platform/holder.js';
+import { Store } from '../libs/store/store.js';
 import { splitKey } from '../libs/text/keys.js';
 import { madeUpPairs, untilAborted } from './support/fake-compute.js';
 import { TestApp } from './support/test-app.js';
@@ -127,6 +130,45 @@ describe('a study', () => {
     expect(
       app.compute.translations.some(({ adapterPath, texts }) => adapterPath && texts.length === 50),
     ).toBe(true);
+  });
+
+  it("keeps its files through an erasure, as another domain's order does", async () => {
+    const app = await TestApp.start();
+    await app.import({ pairs: madeUpPairs(10, 7) }, { domain: 'other' });
+    const pool = PAIRS.map(({ source }) => `${source}\n`).join('');
+    await app.import({ pool });
+    const words = async () => {
+      const content = Buffer.from('pump 1 0\nvalve 0 1\n');
+      const upload = await app.api.upload(Readable.from([content], { objectMode: false }));
+      return { kind: 'words', vectors: { name: 'v.txt', upload } } as const;
+    };
+    const forget = () => app.api.operate<Receipt>('/v1/erasures', { domain: 'other', text: 'nowhere' });
+
+    const uploads = () => filesIn(join(app.home, 'blobs', 'uploads'));
+    const seen: [before: string[], after: string[]][] = [];
+    app.compute.midEmbedding = async () => {
+      const before = uploads();
+      await forget();
+      seen.push([before, uploads()]);
+    };
+    await study(app, { strategies: ['clusters'], words: [80], encoder: await words() });
+    // The pairs, the vectors, and the table of the words in hand.
+    expect(seen[0]![0]).toHaveLength(3);
+    for (const [before, after] of seen) expect(after).toEqual(before);
+
+    const store = await Store.openSqlite(join(app.home, 'attune.db'));
+    onTestFinished(() => store.close());
+    const terms = {
+      budget: { unit: 'words', amount: 80 },
+      strategy: 'clusters',
+      seed: 1,
+      postEdit: false,
+    } as const;
+    const { id } = await store.directions.require({ domain: 'pumps' });
+    await store.orders.create(id, { ...terms, encoder: await words() }, THIS_PROCESS);
+    await words();
+    expect((await forget()).erased.uploads).toBe(1);
+    expect(uploads()).toHaveLength(1);
   });
 
   it('takes the published grid, changed by what is given', async () => {

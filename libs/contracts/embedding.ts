@@ -16,6 +16,11 @@ export const encoderRequestSchema = z
 export type EncoderRequest = z.infer<typeof encoderRequestSchema>;
 export type EncoderFile = z.infer<typeof fileSchema>;
 
+export function encoderFiles(encoder: EncoderRequest): EncoderFile[] {
+  if (encoder.kind !== 'words') return [];
+  return encoder.counts ? [encoder.vectors, encoder.counts] : [encoder.vectors];
+}
+
 /** Equal for requests that give the same vectors, however often their files were uploaded. */
 export function encoderKey(encoder: EncoderRequest): string {
   if (encoder.kind !== 'words') return JSON.stringify(encoder);

@@ -5,7 +5,7 @@ import { PRESET_NAMES } from '../study/presets.js';
 import { recipeSchema } from '../training/recipe.js';
 import { importRequestSchema } from './corpora.js';
 import { directionSelectorSchema, modelReferenceSchema } from './directions.js';
-import { encoderRequestSchema } from './embedding.js';
+import { encoderFiles, encoderRequestSchema } from './embedding.js';
 import type { ImportCounts } from './import-counts.js';
 import { orderRequestSchema } from './orders.js';
 import type { Scores } from './versions.js';
@@ -53,6 +53,11 @@ export const studyRequestSchema = z.strictObject({
 export type StudyRequest = z.infer<typeof studyRequestSchema>;
 /** As a client sends it. */
 export type StudyBody = z.input<typeof studyRequestSchema>;
+
+/** All that the request has uploaded. */
+export function studyFiles({ files, test = [], encoder }: StudyRequest): StudyRequest['files'] {
+  return [...files, ...test, ...encoderFiles(encoder)];
+}
 
 /** With its 95% interval, whose ends are null where the study gives none. */
 export interface Estimate {

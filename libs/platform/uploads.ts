@@ -9,8 +9,14 @@ import { Blobs } from './blobs.js';
 import { isGone, THIS_PROCESS } from './holder.js';
 
 const PREFIX = 'uploads';
+const SCRATCH_ENDING = '.scratch';
 
-/** Files that wait to be imported. Each is filed under the process that took it, so that leftovers can be told. */
+/** Whether a key among the uploads is a file that is still arriving, or scratch that its process will remove. */
+export function isInUse(key: string): boolean {
+  return key.endsWith('.partial') || key.endsWith(SCRATCH_ENDING);
+}
+
+/** Files that wait to be read. Each is filed under the process that took it, so that leftovers can be told. */
 @Injectable()
 export class Uploads {
   constructor(private readonly blobs: Blobs) {}
@@ -53,7 +59,7 @@ export class Uploads {
       } catch (error) {
         if (errorCode(error) !== 'ENOENT') throw error;
         throw new InputError(
-          `The upload of ${name} is gone: an import or an order has used it, or an erasure has removed it. Send the file again.`,
+          `The upload of ${name} is gone: an import, order or study has used it, or an erasure has removed it. Send the file again.`,
         );
       }
     }
@@ -66,7 +72,7 @@ export class Uploads {
 
   /** A prefix for blobs of passing use, which go with this process's uploads if it leaves them behind. */
   scratchPrefix(): string {
-    return `${PREFIX}/${THIS_PROCESS}/${newId()}`;
+    return `${PREFIX}/${THIS_PROCESS}/${newId()}${SCRATCH_ENDING}`;
   }
 
   async removeThoseOfEndedProcesses(): Promise<void> {

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { DirectionErasure, Receipt, Retraining } from '../contracts/erasures.js';
 import { InputError } from '../foundation/errors.js';
+import { awaitedUploads } from './awaited-uploads.js';
 import type { Direction } from './direction-repository.js';
 import { TABLES } from './erasure-places.js';
 import { eraseImportRecords, eraseTaskErrors, type RecordTrail } from './erasure-records.js';
@@ -34,6 +35,11 @@ export interface Erasure {
 /** Call what changes a direction in a transaction that has locked it. */
 export class ErasureRepository {
   constructor(private readonly database: Database) {}
+
+  /** The ids of those that an erasure leaves alone. */
+  awaitedUploads(): Promise<string[]> {
+    return awaitedUploads(this.database);
+  }
 
   async eraseRows(trail: Trail): Promise<void> {
     for (const place of Object.values(TABLES))

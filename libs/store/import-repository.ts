@@ -29,23 +29,6 @@ export class ImportRepository {
     return { request: JSON.parse(row.request) as ImportRequest, result: parseNullable(row.result) };
   }
 
-  /** The ids of the uploads that an import may still read. */
-  async awaitedUploads(): Promise<string[]> {
-    const ended = this.database
-      .selectFrom('tasks')
-      .select('operation_id')
-      .where('state', 'in', ['failed', 'cancelled']);
-    const open = await this.database
-      .selectFrom('imports')
-      .select('request')
-      .where('result', 'is', null)
-      .where('id', 'not in', ended)
-      .execute();
-    return open.flatMap(({ request }) =>
-      (JSON.parse(request) as ImportRequest).files.map(({ upload }) => upload.id),
-    );
-  }
-
   async finish(id: string, result: ImportSummary): Promise<void> {
     await this.database
       .updateTable('imports')

@@ -4,6 +4,7 @@ import { Blobs } from '../../libs/platform/blobs.js';
 import { isGone } from '../../libs/platform/holder.js';
 import { Settings } from '../../libs/platform/settings.js';
 import { Checkpoints } from '../../libs/platform/training-checkpoints.js';
+import { isInUse } from '../../libs/platform/uploads.js';
 import type { Store } from '../../libs/store/store.js';
 
 /** What one place holds that must go. */
@@ -71,13 +72,12 @@ export class ErasureFiles {
     for (const id of directionIds) yield this.#blobs(await this.#keysUnder(`${folder}/${id}`));
   }
 
-  /** An upload has no domain, and may be packed or in any encoding, so all go that no import awaits. */
+  /** An upload has no domain, and may be packed or in any encoding, so all go that nothing awaits. */
   async *#uploads({ store }: Scope): AsyncIterable<Leftovers> {
-    const awaited = new Set((await store.imports.awaitedUploads()).map((id) => `uploads/${id}`));
+    const awaited = new Set((await store.erasures.awaitedUploads()).map((id) => `uploads/${id}`));
     for (const holder of await this.blobs.list('uploads')) {
       const keys = await this.#keysUnder(`uploads/${holder}`);
-      // One that is still arriving has a partial name.
-      const isIdle = (key: string) => !awaited.has(key) && !key.endsWith('.partial');
+      const isIdle = (key: string) => !awaited.has(key) && !isInUse(key);
       yield this.#blobs(isGone(holder) ? keys : keys.filter(isIdle));
     }
   }

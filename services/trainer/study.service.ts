@@ -1,6 +1,6 @@
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import type { Compute } from '../../libs/compute/jobs.js';
-import type { StudyRequest, StudyResult } from '../../libs/contracts/studies.js';
+import { studyFiles, type StudyRequest, type StudyResult } from '../../libs/contracts/studies.js';
 import { InputError } from '../../libs/foundation/errors.js';
 import { checkDirection, defaultModel } from '../../libs/models/directions.js';
 import type { ModelFiles } from '../../libs/models/model-files.js';
@@ -160,8 +160,7 @@ export class StudyService implements TaskHandler, OnModuleInit {
     }
   }
 
-  async #removeUploads({ files, test = [], encoder }: StudyRequest): Promise<void> {
-    const encoderFiles = encoder.kind === 'words' ? [encoder.vectors, encoder.counts] : [];
-    for (const file of [...files, ...test, ...encoderFiles]) if (file) await this.uploads.remove(file.upload);
+  async #removeUploads(request: StudyRequest): Promise<void> {
+    for (const { upload } of studyFiles(request)) await this.uploads.remove(upload);
   }
 }
