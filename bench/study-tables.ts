@@ -5,7 +5,7 @@ import type { Strategy } from '../libs/sampling/names.js';
 import { meanInterval } from '../libs/scoring/intervals.js';
 import { backtest } from '../libs/scoring/learning-curve.js';
 import { TestResamples, type Contest } from '../libs/study/arm.js';
-import { meanOf } from '../libs/study/moments.js';
+import { meanOf } from '../libs/scoring/moments.js';
 import type { ScoredRun } from '../libs/study/outcome.js';
 import { pairedGain } from '../libs/study/paired-gain.js';
 import { curvesOf } from '../libs/study/summary.js';

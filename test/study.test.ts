@@ -206,6 +206,8 @@ describe('a study', () => {
       [{ test: PAIRS.slice(0, 3) }, /test file has 3 usable pairs/],
       [{ repeats: 251 }, /1004 runs, over the limit of 1000/],
       [{ strategies: ['best' as 'random'] }, /Invalid strategies.*sif-tail/],
+      [{ encoder: { kind: 'bert' } }, /\(random, default\) uses an encoder/],
+      [{ percentiles: { low: 10, high: 90 } }, /is for the strategy sif-tail/],
       [{ to: 'de' }, /cannot translate fi to de/],
     ];
     for (const [request, message] of cases) {

@@ -1,18 +1,18 @@
 import { createReadStream } from 'node:fs';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { OPTIONAL_RULES } from '../../libs/cleaning/names.js';
 import type { StudyBody, StudyResult } from '../../libs/contracts/studies.js';
 import { STRATEGIES, type Strategy } from '../../libs/sampling/names.js';
 import { PRESET_NAMES } from '../../libs/study/presets.js';
 import type { ApiClient } from '../api-client.js';
 import { addEncoderOptions, encoderRequestOf, type EncoderOptions } from '../encoder-options.js';
-import { checkFiles } from '../importing.js';
+import { checkFiles, parseKeep } from '../importing.js';
 import { addModelOption, collect, parseWholeNumber, withOptions, type CommonOptions } from '../options.js';
 import { printResult } from '../output/print.js';
 import { formatStudyReport } from '../output/study-report.js';
 import { addReadOptions, parseList, readOptionsOf, type FileOptions } from '../read-options.js';
 import { addRecipeOption, readRecipe } from '../recipe.js';
 import { withSession } from '../session.js';
+import { parsePercentiles } from './select.js';
 
 type Grid = Omit<StudyBody, 'files' | 'test' | 'reading' | 'recipe' | 'encoder'>;
 type StudyOptions = CommonOptions &
@@ -89,16 +89,13 @@ async function upload(api: ApiClient, paths: string[], signal: AbortSignal): Pro
   return files;
 }
 
-function parseKeep(text: string): string[] {
-  return text === 'all' ? OPTIONAL_RULES : parseList(text);
-}
-
 function parseBudgets(text: string): number[] {
   const items = parseList(text);
-  // `1,000` would otherwise be budgets of 1 and 0, and `10,050` of 10 and 50.
-  if (items.every((item) => /^[1-9]\d{0,8}$/.test(item))) return items.map(Number);
+  // `2,500` would otherwise be budgets of 2 and 500, and `10,050` of 10 and 50.
+  const hasThousands = /(?<!\d)\d,\d{3}(?!\d)/.test(text);
+  if (!hasThousands && items.every((item) => /^[1-9]\d{0,8}$/.test(item))) return items.map(Number);
   throw new InvalidArgumentError(
-    'Give whole numbers above 0, with commas only between them, as in 1500,4500.',
+    'Give whole numbers above 0, with commas only between them and none inside one, as in 1500,4500.',
   );
 }
 
@@ -106,12 +103,6 @@ function parseNumbers(text: string): number[] {
   const items = parseList(text);
   if (items.every((item) => /^\d{1,9}(\.\d+)?$/.test(item))) return items.map(Number);
   throw new InvalidArgumentError('Give numbers with a comma between each two.');
-}
-
-function parsePercentiles(text: string): Grid['percentiles'] {
-  const [low, high, ...rest] = parseNumbers(text);
-  if (high === undefined || rest.length > 0) throw new InvalidArgumentError('Give two numbers, as in 25,75.');
-  return { low: low!, high };
 }
 
 function parseStrategies(text: string): Strategy[] {

@@ -1,3 +1,5 @@
+import { varianceOf } from '../scoring/moments.js';
+
 const STEPS = 100;
 /** For values that are all alike. */
 const LEAST_BANDWIDTH = 0.005;
@@ -9,9 +11,7 @@ export interface DensityPoint {
 
 /** A Gaussian kernel estimate with Scott's bandwidth, over the range of `values` and three bandwidths more. */
 export function densityOf(values: readonly number[]): DensityPoint[] {
-  const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
-  const variance =
-    values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / Math.max(1, values.length - 1);
+  const variance = values.length > 1 ? varianceOf(values) : 0;
   const bandwidth = Math.max(LEAST_BANDWIDTH, Math.sqrt(variance) * values.length ** -0.2);
   const start = Math.min(...values) - 3 * bandwidth;
   const end = Math.max(...values) + 3 * bandwidth;

@@ -1,6 +1,7 @@
 import { InputError } from '../foundation/errors.js';
 import { Random } from '../foundation/random.js';
 import type { Metric, Statistics } from './metric.js';
+import { varianceOf } from './moments.js';
 
 export interface BootstrapOptions {
   resamples?: number;
@@ -82,23 +83,32 @@ function checkComparable(metric: Metric, baseline: Statistics, other: Statistics
 }
 
 function resample(metric: Metric, systems: readonly Statistics[], options: BootstrapOptions): Resampled[] {
+  const counts = systems.map((statistics) => statistics.counts);
+  return resampledScores(metric, counts, options).map((scores, index) => {
+    const statistics = systems[index]!;
+    return { statistics, score: metric.score(statistics), scores };
+  });
+}
+
+/** [system][resample], from each system's counts. One seed gives the same resamples in every call. */
+export function resampledScores(
+  metric: Metric,
+  systems: readonly Int32Array[],
+  options: BootstrapOptions,
+): Float64Array[] {
   const { resamples = defaultBootstrap.resamples, seed = defaultBootstrap.seed } = options;
   if (!Number.isInteger(resamples) || resamples < 100 || resamples > 1_000_000) {
     throw new InputError(`Cannot draw ${resamples} resamples. Give a whole number from 100 to 1,000,000.`);
   }
-  const results = systems.map((statistics) => ({
-    statistics,
-    score: metric.score(statistics),
-    scores: new Float64Array(resamples),
-  }));
+  const results = systems.map(() => new Float64Array(resamples));
   const random = new Random(seed);
-  const draws = new Int32Array(systems[0]!.counts.length / metric.width);
+  const draws = new Int32Array(systems[0]!.length / metric.width);
   const sums = new Float64Array(metric.width);
   for (let round = 0; round < resamples; round++) {
     drawSegments(random, draws);
-    for (const { statistics, scores } of results) {
-      sumDrawn(statistics.counts, draws, sums);
-      scores[round] = metric.scoreOfSums(sums);
+    for (const [index, counts] of systems.entries()) {
+      sumDrawn(counts, draws, sums);
+      results[index]![round] = metric.scoreOfSums(sums);
     }
   }
   return results;
@@ -123,12 +133,10 @@ function sumDrawn(counts: Int32Array, draws: Int32Array, sums: Float64Array): vo
 function spreadOf(values: Float64Array): Spread {
   const sorted = values.toSorted();
   const tail = Math.floor(values.length / 40);
-  const mean = values.reduce((total, value) => total + value) / values.length;
-  const squares = values.reduce((total, value) => total + (value - mean) ** 2, 0);
   return {
     low: sorted[tail]!,
     high: sorted.at(-1 - tail)!,
-    standardError: Math.sqrt(squares / (values.length - 1)),
+    standardError: Math.sqrt(varianceOf([...values])),
   };
 }
 

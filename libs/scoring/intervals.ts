@@ -1,3 +1,5 @@
+import { meanOf, varianceOf } from './moments.js';
+
 export interface Interval {
   mean: number;
   low: number;
@@ -11,15 +13,14 @@ const HALVINGS = 40;
 export function meanInterval(values: readonly number[], level = 0.95): Interval {
   const count = values.length;
   if (count === 0) throw new RangeError('A mean needs at least one value.');
-  const mean = values.reduce((sum, value) => sum + value) / count;
+  const mean = meanOf(values);
   if (count === 1) return { mean, low: -Infinity, high: Infinity };
-  const variance = values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / (count - 1);
-  const margin = studentBound(level, count - 1) * Math.sqrt(variance / count);
+  const margin = studentBound(level, count - 1) * Math.sqrt(varianceOf(values) / count);
   return { mean, low: mean - margin, high: mean + margin };
 }
 
 /** The t for which -t to t holds the share `level` of Student's distribution. */
-function studentBound(level: number, freedom: number): number {
+export function studentBound(level: number, freedom: number): number {
   if (!(level > 0 && level < 1))
     throw new RangeError(`An interval's level lies between 0 and 1, not at ${level}.`);
   const angle = solve((tried) => studentShare(tried, freedom), level, [0, Math.PI / 2]);

@@ -1,4 +1,5 @@
 import { mixtureInterval, type Interval } from './intervals.js';
+import { meanOf } from './moments.js';
 
 export const FORECAST_LEVEL = 0.8;
 
@@ -208,10 +209,6 @@ export function backtest(curves: readonly (CurveOptions & { points: readonly Cur
     error: meanOf(trials.map(({ chrf, mean }) => Math.abs(chrf - mean))),
     noChangeError: meanOf(trials.map(({ chrf, last }) => Math.abs(chrf - last))),
   };
-}
-
-function meanOf(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
 function onScale(chrf: number): number {

@@ -1,7 +1,7 @@
 import type { Estimate } from '../contracts/studies.js';
-import { meanInterval } from '../scoring/intervals.js';
+import { studentBound } from '../scoring/intervals.js';
+import { meanOf, varianceOf } from '../scoring/moments.js';
 import { RESAMPLES, type Contest, type Point } from './arm.js';
-import { meanOf, varianceOf } from './moments.js';
 
 /** Beyond this, Student's t is the normal distribution to three digits. */
 const MOST_FREEDOM = 1000;
@@ -29,12 +29,7 @@ export function spreadOfGain(contests: readonly Contest[]): { standardError: num
   }
   const freedom =
     squares > 0 ? Math.min(MOST_FREEDOM, Math.floor(variance ** 2 / squares + 1e-9)) : MOST_FREEDOM;
-  return { standardError: Math.sqrt(variance) / contests.length, bound: studentBound(freedom) };
-}
-
-/** The t of a 95% interval, read off a sample whose mean and standard error are both 1. */
-function studentBound(freedom: number): number {
-  return meanInterval([freedom + 1, ...Array.from({ length: freedom }, () => 0)]).high - 1;
+  return { standardError: Math.sqrt(variance) / contests.length, bound: studentBound(0.95, freedom) };
 }
 
 function gainsBySeed({ arm, random }: Contest, score: (point: Point) => number): number[] {

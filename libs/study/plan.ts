@@ -56,6 +56,7 @@ export function planStudy(request: StudyRequest): StudyPlan {
     recipe,
   };
   checkSize(plan);
+  checkUsed(request, plan.strategies);
   return plan;
 }
 
@@ -81,6 +82,21 @@ function checkSize(plan: StudyPlan): void {
       `epochs x ${seeds.length} repeats make ${countRuns(plan)} runs, over the limit of ${MOST_STUDY_RUNS}. ` +
       'Split the study: finished runs are shared.',
   );
+}
+
+/** A study that passed over an option would seem to have tried it. */
+function checkUsed({ encoder, percentiles }: StudyRequest, strategies: readonly Strategy[]): void {
+  if (strategies.includes('sif-tail')) return;
+  if (percentiles) {
+    throw new InputError(
+      '--percentiles is for the strategy sif-tail. Add it to --strategies, or leave them out.',
+    );
+  }
+  if (encoder.kind !== 'model' && !strategies.includes('clusters')) {
+    throw new InputError(
+      `None of the strategies (${strategies.join(', ')}) uses an encoder. Add sif-tail or clusters to --strategies, or give no encoder.`,
+    );
+  }
 }
 
 function rising(values: readonly number[]): number[] {

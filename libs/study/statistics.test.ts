@@ -3,8 +3,8 @@ import { describe, expect, it } from 'vitest';
 import { Random } from '../foundation/random.js';
 import { confidenceInterval } from '../scoring/bootstrap.js';
 import { Chrf } from '../scoring/chrf.js';
+import { varianceOf } from '../scoring/moments.js';
 import { RESAMPLES, TestResamples, type Arm, type Contest } from './arm.js';
-import { varianceOf } from './moments.js';
 import { pairedGain } from './paired-gain.js';
 import { meanLogShare, wordsShare } from './words-share.js';
 

@@ -1,9 +1,10 @@
 import type { Estimate, StrategySummary, StudyCell, StudyRun, StudySummary } from '../contracts/studies.js';
+import { groupBy } from '../foundation/group-by.js';
 import { Chrf } from '../scoring/chrf.js';
 import { meanInterval } from '../scoring/intervals.js';
 import { backtest, expectedNoise } from '../scoring/learning-curve.js';
+import { meanOf } from '../scoring/moments.js';
 import { TestResamples, type Arm } from './arm.js';
-import { meanOf } from './moments.js';
 import type { ScoredRun } from './outcome.js';
 import { pairedGain } from './paired-gain.js';
 import { wordsShare } from './words-share.js';
@@ -93,7 +94,5 @@ function overSeeds(values: readonly number[]): Estimate {
 
 /** In the order in which each key first comes. */
 function grouped<T>(items: readonly T[], keyOf: (item: T) => string | number): T[][] {
-  const groups = new Map<string | number, T[]>();
-  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
-  return [...groups.values()];
+  return [...groupBy(items, keyOf).values()];
 }

@@ -1,8 +1,8 @@
 import type { Estimate } from '../contracts/studies.js';
 import { Random } from '../foundation/random.js';
 import type { CurvePoint } from '../scoring/learning-curve.js';
+import { meanOf } from '../scoring/moments.js';
 import { RESAMPLES, type Arm, type Contest, type Point } from './arm.js';
-import { meanOf } from './moments.js';
 import { spreadOfGain } from './paired-gain.js';
 
 const NORMAL_BOUND = 1.96;
