@@ -15,19 +15,24 @@ export function fetchReport({ api }: Session, query: ReportRequest): Promise<Rep
 export function describeReport({ ranking, domains }: Report): string {
   if (domains.length === 0) return wording.NO_DOMAINS;
   const blocks = domains.flatMap(domainBlocks);
-  if (ranking.length > 1)
-    blocks.push(['Where the next dollar does most', table(wording.rankingTable(ranking))]);
+  if (wording.isWorthRanking(ranking))
+    blocks.push([
+      wording.RANKING_TITLE,
+      table(wording.rankingTable(ranking)),
+      ...wording.rankingNotes(ranking),
+    ]);
   return blocks.map((lines) => lines.join('\n')).join('\n\n');
 }
 
 function domainBlocks(domain: DomainReport): string[][] {
   const directionBlocks = (direction: DirectionReport) => [
     [wording.directionTitle(direction), table(wording.versionTable(direction))],
-    [...wording.versionNotes(direction), ...wording.budgetNotes(domain)],
+    wording.versionNotes(direction),
     wording.outlook(direction).flatMap((text) => text.split(SENTENCE_GAP)),
   ];
   return [
     ...domain.directions.flatMap(directionBlocks),
+    ...wording.budgetNotes(domain).map((note) => [note]),
     [wording.billTitle(domain), table(wording.billTable(domain.bill)), ...wording.billNotes(domain.bill)],
   ];
 }

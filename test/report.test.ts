@@ -80,6 +80,7 @@ describe('a report', () => {
     expect(forecast!.lastWords).toBe(480 + postEdit!.words);
     expect(report.domains[0]!.budget!.leftMicros).toBe(500e6 - order.micros - spent.computeMicros);
     expect(describeReport(report)).toContain('On order: 80 words');
+    expect(await fileOf(app, 'csv')).toContain(`,spent,,,,,,,,,80,${delivered.micros / 1e6},`);
   });
 
   it('ranks domains by what a dollar buys, with untrained ones last', async () => {
@@ -88,10 +89,15 @@ describe('a report', () => {
     await app.import({ pairs: madeUpPairs(100, 1), 'general-test': generalTest }, { domain: 'valves' });
     await app.train({ domain: 'valves' });
     await app.api.post('/v1/domains/valves/settings', { prices: { word: 0.06 } });
-    const { ranking } = await reportOf(app);
+    const report = await reportOf(app);
+    const { ranking } = report;
     expect(ranking.map((entry) => entry.domain)).toEqual(['valves', 'pumps', 'blank']);
     expect(ranking[0]!.chrfPer100Dollars).toBeCloseTo(2 * ranking[1]!.chrfPer100Dollars!);
     expect(ranking[2]).toMatchObject({ gain: null, advice: 'too-early' });
+    expect(describeReport(report)).toContain('Those with no curve come last');
+    expect(await fileOf(app, 'csv')).toMatch(
+      /^pumps,en,de,forecast,.*,2,,,"The next 1,000 words should buy/m,
+    );
   });
 
   it('keeps names as text in a page, a spreadsheet and a terminal', async () => {

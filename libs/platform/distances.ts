@@ -18,17 +18,17 @@ export class Distances {
   ) {}
 
   /**
-   * Each text's cosine to the mean of the set `general`, which is the direction's general text unless it is given.
-   * The answer has that set too. A text of which the model knows nothing has 0.
+   * Each text's cosine to the mean of the direction's general text, which the answer has too, as the set `general`.
+   * A text of which the model knows nothing has 0.
    */
   async of(direction: Direction, sets: Record<string, string[]>): Promise<Record<string, number[]>> {
-    const { general = await generalSources(this.store, direction), ...others } = sets;
+    const general = await generalSources(this.store, direction);
     if (general.length === 0) {
       throw new InputError(
         `There is no general text in ${direction.from} to compare with; attune import --as general adds some.`,
       );
     }
-    const all = Object.entries({ general, ...others });
+    const all = Object.entries({ general, ...sets });
     const { model, from, to } = await this.versionFiles.open(direction, 0);
     const texts = all.flatMap(([, set]) => set);
     const encoder = { kind: 'model', corpus: general } as const;

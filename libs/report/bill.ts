@@ -1,6 +1,6 @@
 import type { Prices } from '../contracts/domains.js';
 import type { Bill, HostedBill, Tariff } from '../contracts/reports.js';
-import { MICROS_PER_DOLLAR } from '../foundation/money.js';
+import { MICROS_PER_DOLLAR, toMicros } from '../foundation/money.js';
 
 const MILLION = 1e6;
 
@@ -18,8 +18,8 @@ export function monthlyMicros({ fixedMicros, millionCharactersMicros }: Rates, c
 export function billOf(prices: Prices, { characters, trainingHours, trainingMicros }: Month): Bill {
   const tariffOf = (fixedDollars: number, millionDollars: number): Tariff => {
     const rates = {
-      fixedMicros: Math.round(fixedDollars * MICROS_PER_DOLLAR),
-      millionCharactersMicros: Math.round(millionDollars * MICROS_PER_DOLLAR),
+      fixedMicros: toMicros(fixedDollars),
+      millionCharactersMicros: toMicros(millionDollars),
     };
     return { ...rates, micros: monthlyMicros(rates, characters) };
   };

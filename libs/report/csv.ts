@@ -1,8 +1,8 @@
-import type { DirectionReport, DomainReport, Report } from '../contracts/reports.js';
+import type { DirectionReport, DomainReport, Report, Spending } from '../contracts/reports.js';
 import { delimitedOf, type Table } from '../formats/tables/write.js';
 import { MICROS_PER_DOLLAR } from '../foundation/money.js';
 import { totalMicros } from './forecast.js';
-import { stateOf, whenCheaper } from './wording.js';
+import { directionTitle, outlook, stateOf, whenCheaper } from './wording.js';
 
 /** No figure is ever negative, as a cell that starts with a minus would be guarded and become text. */
 const COLUMNS = [
@@ -22,6 +22,7 @@ const COLUMNS = [
   'words_dollars',
   'compute_dollars',
   'dollars',
+  'rank',
   'characters',
   'break_even_characters',
   'note',
@@ -29,20 +30,26 @@ const COLUMNS = [
 
 type CsvRow = Partial<Record<(typeof COLUMNS)[number], string | number | null>>;
 
-/** A row for each version, each forecast and each engine's monthly bill. */
+/** A row for each version, each direction's spending and forecast, and each engine's monthly bill. */
 export function reportCsv(report: Report): AsyncIterable<string> {
   return delimitedOf(tableOf(report), ',');
 }
 
-async function* tableOf({ domains }: Report): Table {
+async function* tableOf({ ranking, domains }: Report): Table {
+  const ranks = new Map(ranking.map((entry, index) => [directionTitle(entry), index + 1]));
   yield [[...COLUMNS]];
   for (const domain of domains) {
-    const rows = [...domain.directions.flatMap(directionRows), ...billRows(domain)];
+    const rows = [
+      ...domain.directions.flatMap((direction) =>
+        directionRows(direction, ranks.get(directionTitle(direction))!),
+      ),
+      ...billRows(domain),
+    ];
     yield rows.map((row) => COLUMNS.map((column) => String(row[column] ?? '')));
   }
 }
 
-function directionRows(direction: DirectionReport): CsvRow[] {
+function directionRows(direction: DirectionReport, rank: number): CsvRow[] {
   const { domain, from, to, versions, comparedSegments, forecast, advice } = direction;
   const rows = versions.map((version): CsvRow => ({
     row: 'version',
@@ -52,12 +59,10 @@ function directionRows(direction: DirectionReport): CsvRow[] {
     chrf: version.scores?.chrf.toFixed(2),
     bleu: version.scores?.bleu.toFixed(2),
     ter: version.scores?.ter.toFixed(2),
-    words_bought: version.cumulative.wordsBought,
-    words_dollars: version.cumulative.wordsMicros / MICROS_PER_DOLLAR,
-    compute_dollars: version.cumulative.computeMicros / MICROS_PER_DOLLAR,
-    dollars: totalMicros(version.cumulative) / MICROS_PER_DOLLAR,
+    ...costCells(version.cumulative),
     note: stateOf(version),
   }));
+  rows.push({ row: 'spent', ...costCells(direction.spent) });
   const reached = forecast?.reached;
   rows.push({
     row: 'forecast',
@@ -67,9 +72,19 @@ function directionRows(direction: DirectionReport): CsvRow[] {
     chrf_low: reached?.low.toFixed(2),
     chrf_high: reached?.high.toFixed(2),
     dollars: reached && reached.micros / MICROS_PER_DOLLAR,
-    note: advice.reason,
+    rank: forecast && rank,
+    note: outlook(direction).join(' '),
   });
   return rows.map((row) => ({ domain, from, to, ...row }));
+}
+
+function costCells(spending: Spending): CsvRow {
+  return {
+    words_bought: spending.wordsBought,
+    words_dollars: spending.wordsMicros / MICROS_PER_DOLLAR,
+    compute_dollars: spending.computeMicros / MICROS_PER_DOLLAR,
+    dollars: totalMicros(spending) / MICROS_PER_DOLLAR,
+  };
 }
 
 function billRows({ domain, bill: { characters, attune, hosted } }: DomainReport): CsvRow[] {

@@ -6,7 +6,7 @@ import type {
   ReportedVersion,
   Spending,
 } from '../contracts/reports.js';
-import { MICROS_PER_DOLLAR } from '../foundation/money.js';
+import { toMicros } from '../foundation/money.js';
 import { expectedNoise, fitCurve } from '../scoring/learning-curve.js';
 
 const NEXT_WORDS = 1000;
@@ -40,7 +40,7 @@ export function forecastOf(standing: Standing, prices: Prices): Forecast | null 
   if (points.length === 0) return null;
   const curve = fitCurve(points, { base: versions[0]!.scores!.chrf, noise: expectedNoise(comparedSegments) });
 
-  const priceOf = (perWord: number) => Math.round(NEXT_WORDS * perWord * MICROS_PER_DOLLAR);
+  const priceOf = (perWord: number) => toMicros(NEXT_WORDS * perWord);
   const now = { words: fromWords, micros: totalMicros(spent) + onOrder.micros };
   const next = { words: fromWords + NEXT_WORDS, micros: now.micros + priceOf(prices.word) };
   const sample = (words: number): CurveSample => ({

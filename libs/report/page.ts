@@ -18,8 +18,12 @@ export function reportPage({ createdAt, ranking, domains }: Report): string {
     `<title>${escape(title)}</title><style>${PAGE_STYLE}</style></head><body>`,
     `<h1>${escape(title)}</h1>`,
     paragraphs('notes', [domains.length > 0 ? made : wording.NO_DOMAINS]),
-    ranking.length > 1
-      ? section('Where the next dollar does most', table(wording.rankingTable(ranking)))
+    wording.isWorthRanking(ranking)
+      ? section(
+          wording.RANKING_TITLE,
+          table(wording.rankingTable(ranking)),
+          paragraphs('notes', wording.rankingNotes(ranking)),
+        )
       : '',
     ...domains.flatMap(domainSections),
     '</body></html>\n',
@@ -28,7 +32,8 @@ export function reportPage({ createdAt, ranking, domains }: Report): string {
 
 function domainSections(domain: DomainReport): string[] {
   return [
-    ...domain.directions.map((direction) => directionSection(direction, wording.budgetNotes(domain))),
+    ...domain.directions.map(directionSection),
+    paragraphs('notes', wording.budgetNotes(domain)),
     section(
       wording.billTitle(domain),
       table(wording.billTable(domain.bill)),
@@ -38,13 +43,13 @@ function domainSections(domain: DomainReport): string[] {
   ];
 }
 
-function directionSection(direction: DirectionReport, budgetNotes: string[]): string {
+function directionSection(direction: DirectionReport): string {
   const { forecast, distances } = direction;
   return section(
     wording.directionTitle(direction),
     paragraphs('outlook', wording.outlook(direction)),
     table(wording.versionTable(direction)),
-    paragraphs('notes', [...wording.versionNotes(direction), ...budgetNotes]),
+    paragraphs('notes', wording.versionNotes(direction)),
     charts([
       ...(forecast ? [qualityByCost(direction, forecast), qualityByWords(direction, forecast)] : []),
       ...(distances && 'cosines' in distances ? [distanceDensities(distances)] : []),

@@ -37,6 +37,17 @@ export function directionTitle({
   return `${domain}, ${from} to ${to}`;
 }
 
+export const RANKING_TITLE = 'Where the next dollar does most';
+
+export function isWorthRanking(ranking: readonly RankedDirection[]): boolean {
+  return ranking.length > 1 && ranking.some(({ gain }) => gain);
+}
+
+export function rankingNotes(ranking: readonly RankedDirection[]): string[] {
+  if (ranking.every(({ gain }) => gain)) return [];
+  return ['Those with no curve come last, but a first round usually gains more than any later one.'];
+}
+
 export function rankingTable(ranking: readonly RankedDirection[]): TextTable {
   return {
     columns: [
@@ -136,7 +147,11 @@ export function billTable({ attune, hosted }: Bill): TextTable {
     ...hosted.map((engine) => ({ ...engine, cheaper: whenCheaper(engine) })),
   ];
   return {
-    columns: [{ title: 'Engine' }, ...numeric('Fixed', 'A million', 'Bill'), { title: 'Attune is cheaper' }],
+    columns: [
+      { title: 'Engine' },
+      ...numeric('Fixed', 'Per million', 'Bill'),
+      { title: 'Attune is cheaper' },
+    ],
     rows: engines.map(({ name, fixedMicros, millionCharactersMicros, micros, cheaper }) => [
       name,
       ...[fixedMicros, millionCharactersMicros, micros].map(dollars),
@@ -150,7 +165,8 @@ export function whenCheaper({ attuneCheaper, breakEvenCharacters }: HostedBill):
   return attuneCheaper === 'always' ? 'at any volume' : 'at no volume';
 }
 
-export function billNotes({ trainingHours }: Bill): string[] {
+export function billNotes({ trainingHours, hosted }: Bill): string[] {
+  if (hosted.length === 0) return ['There is no hosted engine to compare with; attune domains adds one.'];
   return [
     `This assumes one training a month: ${trainingHours} h on a hosted engine, and on Attune what the last one cost.`,
     'Bought words cost the same with any engine. List prices may be out of date; attune domains changes them.',

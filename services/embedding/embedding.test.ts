@@ -8,6 +8,7 @@ import type { EncoderRequest } from '../../libs/contracts/embedding.js';
 import { SHARD_SIZES } from '../../libs/embedding/shards.js';
 import { Blobs } from '../../libs/platform/blobs.js';
 import { Distances } from '../../libs/platform/distances.js';
+import { generalSources } from '../../libs/platform/general-text.js';
 import { Measurements, type Wanted } from '../../libs/platform/measurements.js';
 import { Operations } from '../../libs/platform/operations.js';
 import { Settings } from '../../libs/platform/settings.js';
@@ -221,11 +222,10 @@ describe('word vectors', () => {
 
 it('gives cosines to the mean of general text, and refuses where there is none', async () => {
   const { distances, direction } = await start();
-  const cosines = await distances.of(direction, {
-    general: ['water', 'water'],
-    pool: ['water', '123'],
-    none: [],
-  });
-  expect(cosines).toEqual({ general: [1, 1], pool: [1, 0], none: [] });
+  const general = await generalSources(undefined, direction);
+  const cosines = await distances.of(direction, { pool: [general[3]!, '123'], none: [] });
+  expect(cosines.general).toHaveLength(general.length);
+  expect(cosines.general![3]).toBeGreaterThan(0);
+  expect(cosines).toMatchObject({ pool: [cosines.general![3], 0], none: [] });
   await expect(distances.of({ ...direction, from: 'fi' }, {})).rejects.toThrow('no general text in fi');
 });

@@ -7,7 +7,7 @@ import type {
   ReportQuery,
 } from '../../libs/contracts/reports.js';
 import { errorMessage, InputError } from '../../libs/foundation/errors.js';
-import { MICROS_PER_DOLLAR } from '../../libs/foundation/money.js';
+import { toMicros } from '../../libs/foundation/money.js';
 import { Distances } from '../../libs/platform/distances.js';
 import { advise, rank } from '../../libs/report/advice.js';
 import { billOf } from '../../libs/report/bill.js';
@@ -53,7 +53,7 @@ export class ReportsService {
     const budget =
       settings.budget === null
         ? null
-        : { micros: Math.round(settings.budget * MICROS_PER_DOLLAR), leftMicros: Math.max(0, micros.left!) };
+        : { micros: toMicros(settings.budget), leftMicros: Math.max(0, micros.left!) };
     const reports: DirectionReport[] = [];
     let trainingMicros = 0;
     for (const direction of directions) {
@@ -69,9 +69,8 @@ export class ReportsService {
         advice: advise(forecast, stopBelow, budget?.leftMicros),
         distances: wantsDistances ? await this.#distances(direction) : undefined,
       });
-      trainingMicros += (
-        await this.store.ledger.costOfVersion(direction.id, history.versions.at(-1)!.version)
-      ).micros;
+      const newest = history.versions.at(-1)!.version;
+      trainingMicros += (await this.store.ledger.costOfVersion(direction.id, newest)).micros;
     }
     return { domain, budget, directions: reports, bill: billOf(prices, { ...query, trainingMicros }) };
   }
@@ -84,8 +83,7 @@ export class ReportsService {
     const ordered = await spending.samplePicked(direction.id, DISTANCE_SAMPLE);
     try {
       const cosines = await this.distances.of(direction, { pool: pool.map(({ source }) => source), ordered });
-      if (cosines.general) return { cosines };
-      return { missing: 'The direction has no general text; attune import --as general adds some.' };
+      return { cosines };
     } catch (error) {
       // The rest of a report needs neither a model nor general text, so it goes out without them.
       return { missing: errorMessage(error) };
