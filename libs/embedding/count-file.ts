@@ -7,9 +7,9 @@ import { plainBytes } from './plain-bytes.js';
 import { sifWeights } from './sif.js';
 
 /** A word and its count, with a space, tab, comma or semicolon between them, and in quotes or not. */
-const ENTRY = /^"?(.{1,1000}?)"?[ \t,;]{1,40}"?(\d{1,15})(?:\.0)?"?[\t,;]{0,40}$/s;
-/** As in `1,234`: read as an entry, its first digits would pass for part of the word. */
-const GROUPED_COUNT = /[ \t,;]"?\d{1,3}(?:[ ,]\d{3}){1,4}"?$/;
+const ENTRY = /^"?(.{1,1000}?)"?([ \t,;])[ \t,;]{0,39}"?(\d{1,15})(?:\.0)?"?[\t,;]{0,40}$/s;
+/** As in `water 1,234`: read as an entry, its first digits would pass for part of the word. */
+const GROUPED_COUNT = /([ \t,;]{1,40})"?\d{1,3}(?:[ ,]\d{3}){1,4}"?$/;
 
 /** SIF's weights for the `needed` words, from a file with a word and its count on each line. */
 export async function readWeights(
@@ -20,12 +20,14 @@ export async function readWeights(
   const wanted: [string, number][] = [];
   const counts: number[] = [];
   let [number, mayBeHeader] = [0, true];
+  let separator: string | undefined;
   for await (const lines of linesOf(await plainBytes(file, 'Reading word counts', supervision))) {
     for (const line of lines.map((text) => text.trim())) {
       number++;
       if (!/[^\s,;]/.test(line)) continue;
-      const [, word, count] = ENTRY.exec(line) ?? [];
-      if (word !== undefined && !GROUPED_COUNT.test(line)) {
+      const [, word, gap, count] = ENTRY.exec(line) ?? [];
+      if (word !== undefined && !hasGroupedCount(line, separator)) {
+        separator ??= gap;
         const key = lookupKey(word);
         counts.push(Number(count));
         if (needed.has(key)) wanted.push([key, Number(count)]);
@@ -39,4 +41,9 @@ export async function readWeights(
     }
   }
   return sifWeights(wanted, counts);
+}
+
+/** `1,000 523` has none where a space parts the file's other words from their counts: its word is a number. */
+function hasGroupedCount(line: string, separator = ''): boolean {
+  return GROUPED_COUNT.exec(line)?.[1]!.includes(separator) ?? false;
 }

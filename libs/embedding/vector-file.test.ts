@@ -114,12 +114,13 @@ describe('word counts', () => {
     'the 900\nwater 100\n',
     'word,count\r\nthe,900\r\n"Water","100"\r\n',
     'the\t900\n\nwater\t60\nWater\t40',
+    'the 400\n1,000 250\n$2,500,000 250\nwater 100\n',
     gzipSync('the 900\nwater 100\n'),
   ])('reads form %#', async (content) => {
     expect([...(await weigh(content))]).toEqual([['water', 0.001 / 0.101]]);
   });
 
-  it.each(['the 900\nwater\n', 'the 900\nwater 1,200\n', 'the 900\n100 water\n'])(
+  it.each(['the 900\nwater\n', 'the 900\nwater 1,200\n', 'the,900\nwater,1 200\n', 'the 900\n100 water\n'])(
     'refuses %j',
     async (content) => {
       await expect(weigh(content)).rejects.toThrow('v.vec, line 2: expected a word and then its count');
