@@ -113,6 +113,21 @@ describe('trainAdapter', () => {
     expect(afresh.steps).toBeGreaterThan(first.steps);
   });
 
+  it('moves an adapter less when the new pairs are a small share of all', async () => {
+    const { adapter: startFrom } = await trainAdapter(runOf({ epochs: 0.5 }));
+    const fresh = tinyExamples(20, 4, shifted);
+    // In a single step, Adam moves the weights by its rate whatever the gradient.
+    const largestMove = async (earlier) => {
+      const run = runOf({ epochs: 1, batchTokens: 4096 }, { startFrom, data: { ...data, fresh, earlier } });
+      const { tensors } = (await trainAdapter(run)).adapter;
+      const [name, before] = [...startFrom.tensors][0];
+      return Math.max(...tensors.get(name).data.map((value, at) => Math.abs(value - before.data[at])));
+    };
+    const alone = await largestMove([]);
+    expect((await largestMove(fresh)) / alone).toBeCloseTo(0.5, 2);
+    expect((await largestMove(data.fresh)) / alone).toBeCloseTo(0.2, 2);
+  });
+
   it('names the learning rate when the loss turns NaN', async () => {
     await expect(trainAdapter(runOf({ learningRate: 1e30 }))).rejects.toThrow(
       /NaN at step \d+.*"learningRate"/,

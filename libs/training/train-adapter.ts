@@ -40,6 +40,8 @@ const MOST_STEPS_BETWEEN_VALIDATIONS = 400;
  * cannot tell closer ones apart, and translations go on improving a little past the least loss.
  */
 const LOSS_TIE = 0.03;
+/** Of the recipe's rate, so that a few pairs added to many are still learned. */
+const LEAST_RATE_SHARE = 0.2;
 
 /** Trains LoRA on frozen weights, and keeps the checkpoint that does best on the validation set. */
 export async function trainAdapter(run: TrainingRun, supervision: Supervision = {}): Promise<TrainedAdapter> {
@@ -72,7 +74,8 @@ export async function trainAdapter(run: TrainingRun, supervision: Supervision = 
     };
     const resumedAtStep = state.step;
     const save = () => writeCheckpoint(run.checkpointPath, digest, state);
-    await descend({ state, batches, recipe, training, validate, save }, supervision);
+    const peakRate = recipe.learningRate * continuingShare(data);
+    await descend({ state, batches, recipe, peakRate, training, validate, save }, supervision);
 
     const domainTokens = [...data.fresh, ...data.earlier, ...data.validation].flatMap(({ target }) => target);
     return {
@@ -91,13 +94,14 @@ interface Descent {
   state: TrainingState;
   batches: Example[][];
   recipe: Recipe;
+  peakRate: number;
   training: Objective;
   validate: (parameters: Tensors) => Promise<number>;
   save: () => Promise<void>;
 }
 
 async function descend(descent: Descent, { signal, onProgress }: Supervision): Promise<void> {
-  const { state, batches, recipe, training, validate, save } = descent;
+  const { state, batches, recipe, peakRate, training, validate, save } = descent;
   const steps = batches.length;
   const validationInterval = Math.min(MOST_STEPS_BETWEEN_VALIDATIONS, Math.ceil(steps / LEAST_VALIDATIONS));
   let savedAt = performance.now();
@@ -111,7 +115,7 @@ async function descend(descent: Descent, { signal, onProgress }: Supervision): P
 
     const batch = batches[state.step]!;
     const step = state.step + 1;
-    const rate = recipe.learningRate * rateShare(step, steps);
+    const rate = peakRate * rateShare(step, steps);
     const { loss, gradients } = await training.measure(state.parameters, batch);
     const norm = applyAdam(state.parameters, state, {
       step,
@@ -147,6 +151,12 @@ function startingPoint(
   const start = startFrom && haveSameShapes(startFrom.tensors, initial) ? startFrom.tensors : initial;
   if (start !== initial && data.fresh.length > 0) return { start, data };
   return { start, data: { ...data, fresh: [...data.fresh, ...data.earlier], earlier: [] } };
+}
+
+/** At the full rate, each small round overwrites part of the last, and general text loses a little more each time. */
+function continuingShare({ fresh, earlier }: TrainingData): number {
+  const freshTokens = targetTokens(fresh);
+  return Math.max(LEAST_RATE_SHARE, freshTokens / (freshTokens + targetTokens(earlier)));
 }
 
 async function meanLoss(
