@@ -38,7 +38,10 @@ export function formatStudyTables(studies: readonly DomainStudy[]): string {
     '## Forecasts',
     table(
       ['Domains', 'Forecasts', 'Held in the 80% interval', 'Width', 'Error', 'Error of no change'],
-      groups.map(({ title, members }) => [title, ...forecastCells(members)]),
+      // Only the reported domains have enough budgets for a curve.
+      groups
+        .filter(({ title }) => title === 'reported')
+        .map(({ title, members }) => [title, ...forecastCells(members)]),
     ),
   ].join('\n\n');
 }
