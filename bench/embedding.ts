@@ -5,21 +5,14 @@ import { shippedGeneral } from '../libs/foundation/examples.js';
 import { resolveSentenceModel } from '../libs/models/hub/resolve.js';
 import type { ModelFiles } from '../libs/models/model-files.js';
 import { withoutTags } from '../libs/text/inline-codes.js';
+import { meanOf } from '../libs/scoring/moments.js';
 import { note } from './contest.js';
 import { readDistinct } from './data.js';
 import { describeSetting, SentencePeer, type Setting, type TimedEmbedding } from './embedding-peer.js';
 import { attunePids, withPeakMemory } from './memory.js';
 import { parseCount } from './options.js';
 import { ownPython } from './python.js';
-import {
-  describeHardware,
-  formatMemory,
-  formatSeconds,
-  formatSpeed,
-  mean,
-  meanSeconds,
-  table,
-} from './report.js';
+import { describeHardware, formatMemory, formatSeconds, formatSpeed, meanSeconds, table } from './report.js';
 
 const LANGUAGES = [
   { name: 'English', from: 'en', to: 'fr', side: 'source' },
@@ -88,7 +81,7 @@ function formatCosines(vectors: Float32Array[], reference: Float32Array[]): stri
   });
   return LANGUAGES.map((_, place) => {
     const own = cosines.filter((_, row) => row % LANGUAGES.length === place);
-    return `${Math.min(...own).toFixed(4)} / ${mean(own).toFixed(4)}`;
+    return `${Math.min(...own).toFixed(4)} / ${meanOf(own).toFixed(4)}`;
   });
 }
 

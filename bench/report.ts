@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
+import { meanOf } from '../libs/scoring/moments.js';
 import type { Quality, Timing } from './contest.js';
 import { describeSetting } from './ctranslate2.js';
 import type { Scores, TrainingResult } from './training.js';
@@ -47,7 +48,7 @@ function trainingSection({ runs, generalPairs }: TrainingResult): string[] {
     formatQuality(timings.map(({ general }) => general)),
     formatMemory(timings),
   ];
-  const start = mean(ours.map(({ secondsBeforeFirstStep }) => secondsBeforeFirstStep));
+  const start = meanOf(ours.map(({ secondsBeforeFirstStep }) => secondsBeforeFirstStep));
   return [
     table(
       ['Trainer', 'Seconds', 'Speed', 'Domain BLEU / chrF', 'General BLEU / chrF', 'Peak MB'],
@@ -82,18 +83,14 @@ export function table(titles: string[], rows: string[][]): string {
   return [titles, titles.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }
 
-export function mean(values: number[]): number {
-  return values.reduce((sum, value) => sum + value) / values.length;
-}
-
 export function meanSeconds(timings: Timing[]): number {
-  return mean(timings.map(({ seconds }) => seconds));
+  return meanOf(timings.map(({ seconds }) => seconds));
 }
 
 export function formatSeconds(timings: Timing[]): string {
   const all = timings.map(({ seconds }) => seconds);
   const range = all.length > 1 ? ` (${Math.min(...all).toFixed(1)} to ${Math.max(...all).toFixed(1)})` : '';
-  return mean(all).toFixed(1) + range;
+  return meanOf(all).toFixed(1) + range;
 }
 
 export function formatSpeed(timings: Timing[], peer: Timing[]): string {
@@ -101,7 +98,7 @@ export function formatSpeed(timings: Timing[], peer: Timing[]): string {
 }
 
 function formatQuality(scores: Quality[]): string {
-  return `${mean(scores.map(({ bleu }) => bleu)).toFixed(2)} / ${mean(scores.map(({ chrf }) => chrf)).toFixed(2)}`;
+  return `${meanOf(scores.map(({ bleu }) => bleu)).toFixed(2)} / ${meanOf(scores.map(({ chrf }) => chrf)).toFixed(2)}`;
 }
 
 export function formatMemory(timings: Timing[]): string {

@@ -2,7 +2,7 @@ import { setImmediate as giveWay } from 'node:timers/promises';
 import type { Supervision } from '../foundation/progress.js';
 import { Random } from '../foundation/random.js';
 import type { Encoder } from './encoder.js';
-import type { Vectors } from './vectors.js';
+import { dot, type Vectors } from './vectors.js';
 
 /** The `a` of a token's weight, a / (a + p). */
 const SMOOTHING = 0.001;
@@ -115,12 +115,6 @@ function topSingularVector(rows: readonly Float64Array[], width: number): Float6
     if (dot(step, step) < SETTLED) break;
   }
   return vector;
-}
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let at = 0; at < a.length; at++) sum += a[at]! * b[at]!;
-  return sum;
 }
 
 function addScaled(sum: Float64Array, vector: Float32Array | Float64Array, factor: number): void {

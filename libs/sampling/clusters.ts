@@ -1,6 +1,7 @@
 import { Random } from '../foundation/random.js';
 import { drawCandidates, drawTexts, type SampleSize } from './drawing.js';
-import { dot, rowsOf, unit } from './geometry.js';
+import { dot } from '../embedding/vectors.js';
+import { rowsOf, unit } from './geometry.js';
 import { bisect, type Cluster, clusterOf, type Point } from './k-means.js';
 import { buyInOrder, type Candidate, costOf } from './purse.js';
 import { Ranking } from './ranking.js';

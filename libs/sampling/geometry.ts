@@ -1,16 +1,10 @@
-import type { Vectors } from '../embedding/vectors.js';
+import { dot, type Vectors } from '../embedding/vectors.js';
 
 /** Views, not copies. */
 export function rowsOf({ width, data }: Vectors): Float32Array[] {
   return Array.from({ length: data.length / width }, (_, row) =>
     data.subarray(row * width, (row + 1) * width),
   );
-}
-
-export function dot(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let at = 0; at < a.length; at++) sum += a[at]! * b[at]!;
-  return sum;
 }
 
 /** Of length 1; undefined for the zero vector, which stands for a text that the encoder knows nothing of. */

@@ -1,5 +1,6 @@
 import type { Random } from '../foundation/random.js';
-import { dot, mean } from './geometry.js';
+import { dot } from '../embedding/vectors.js';
+import { mean } from './geometry.js';
 
 export interface Point {
   /** Of length 1. */
